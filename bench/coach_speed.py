@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from importlib.resources import files
+from itertools import product
 from random import Random
 from statistics import median, quantiles
 
@@ -15,7 +16,7 @@ from crib_board.engine.card_text import Written
 from crib_board.engine.cards import RANKS, SUITS
 from crib_board.engine.position import seen_by_all
 from crib_board.engine.rules import Rules
-from crib_board.engine.setup import make_setup
+from crib_board.engine.setup import MODES, make_setup
 from tests.rig.coached import played
 
 GAMES = 5
@@ -30,8 +31,8 @@ def ms(job: Callable[[], object]) -> float:
 def report(name: str, times: list[float], limit: float) -> None:
     p99 = quantiles(times, n=100, method="inclusive")[-1]
     figure(
-        f"{name}: median, p99",
-        f"{median(times):.2f}, {p99:.2f} ms",
+        f"{name}: median, p99, most",
+        f"{median(times):.2f}, {p99:.2f}, {max(times):.2f} ms",
         f"under {limit:,} ms",
         p99 < limit,
     )
@@ -39,7 +40,7 @@ def report(name: str, times: list[float], limit: float) -> None:
 
 def main() -> None:
     pack, random = [Written(rank, suit) for rank in RANKS for suit in SUITS], Random(1)
-    for players, mode in ((2, "cards"), (3, "cards"), (4, "cards"), (3, "free")):
+    for players, mode in product((2, 3, 4, 6), MODES):
         games = [played(make_setup(players, mode), seed, "quick") for seed in range(GAMES)]
         steps = [moment for game in games for moment in game]
         name = f"{players} players, {mode}"
@@ -51,7 +52,7 @@ def main() -> None:
             f"{1000 * median(ms(partial(seen_by_all, each)) for each in steps):.0f} µs",
         )
         report("  a review", [ms(partial(review_game, game)) for game in games], 1000)
-        if mode == "cards":
+        if mode == "cards" and players <= 4:
             hands = (random.sample(pack, 6 if players == 2 else 5) for _ in range(100))
             report(
                 "  a throw",

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from heapq import nlargest
-from itertools import repeat
-from operator import itemgetter, mul, sub
+from operator import mul
 
 from msgspec.structs import replace
 
@@ -130,24 +129,11 @@ def _stages(
     deals = 2 + sum(position.pegged) // (2 * sides)
     fits = [1.0] * marks + [UNPASSED if position.dealer else 1.0] * marks * (deals - 1)
     for side, points in enumerate(position.pegged, 1):
-        exactly = _exactly(course, (side - dealer) % sides, min(points, HOLES - 1))
+        exactly = future_of(course).exactly((side - dealer) % sides, min(points, HOLES - 1))
         fits = list(map(mul, fits, exactly))
     for at in sorted(range(len(fits)), key=fits.__getitem__)[-GUESSES:]:
         if fits[at] > 0:
             yield fits[at], dealer, at // marks, at % marks - 1
-
-
-@lru_cache(32)
-def _exactly(course: Course, place: int, points: int) -> list[int]:
-    """How likely a side is to be on just these points, at each mark of each deal to come."""
-    sides, future = course.variant.sides, future_of(course)
-    # Half way through the play stands for all of it. Then come its end, and each count.
-    marks = [(TURNS // 2 + 1) * sides - 1, *range(TURNS * sides - 1, future.stages)]
-    deals = range(0, future.length, future.stages)
-    at_marks = itemgetter(*[deal + mark for deal in deals for mark in marks])
-    at_most = at_marks(future.short(place, CERTAIN, points + 1))
-    fewer = at_marks(future.short(place, CERTAIN, points)) if points else repeat(0)
-    return list(map(sub, at_most, fewer))
 
 
 def _at(

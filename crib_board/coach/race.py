@@ -7,8 +7,9 @@ the target after each stage, in this deal and those to come. Whoever first is no
 
 from array import array
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import repeat
 from math import prod
 from operator import mul, neg, sub
 
@@ -60,23 +61,47 @@ class Course(Struct, frozen=True):
 
 
 class Future:
-    """The chance of being short after each stage of the deals to come.
+    """The chance of being short in the deals to come.
 
     It is kept by the side's place from the first of those dealers, then by holes needed, less 1.
+    A side's chance moves only at its own stages, so they are kept as *rounds* of the table, in
+    each of which the places have their stages in order.
     """
 
     def __init__(self, course: Course) -> None:
         self.course, sides = course, course.variant.sides
         wholes, deal = zip(*map(self._first_deal, range(sides)), strict=True)
-        self.stages = len(deal[0])  # in each deal
-        columns: list[list[memoryview]] = [[] for _ in range(sides)]
+        first_scorers = self._scorers()
+        rounds: list[list[int]] = [[pack([1.0] * HOLES)] * sides]
+        marks: list[tuple[int, ...]] = []
+        deals, last = 0, sides
         while max(unpack(stages[0], HOLES, _BITS)[-1] for stages in deal):
-            for found, stages in zip(columns, deal, strict=True):
-                each = {stage: unpack(stage, HOLES, _BITS) for stage in set(stages)}
-                found += map(each.__getitem__, stages)
+            for stage, first_scorer in first_scorers.items():
+                scorer = (first_scorer + deals) % sides
+                if scorer < last:
+                    rounds.append(rounds[-1].copy())
+                rounds[-1][scorer], last = deal[scorer][stage], scorer
+            by_stage = list(zip(*deal, strict=True))
+            # Half way through the play stands for all of it. Then come its end, and each count.
+            marks += by_stage[(TURNS // 2 + 1) * sides - 1], *by_stage[TURNS * sides - 1 :]
             deal = tuple(self._after(wholes[at], deal[at - 1]) for at in range(sides))
-        self.length = len(columns[0])
-        self._rows = [self._by_need(each) for each in columns]
+            deals += 1
+        self._size = 4 * len(rounds)
+        self._marks = [_by_need(each) for each in zip(*marks, strict=True)]
+        self._rows = [
+            [int.from_bytes(row, "little") for row in _by_need(each)]
+            for each in zip(*rounds, strict=True)
+        ]
+
+    def _scorers(self) -> dict[int, int]:
+        """The place that may score at each stage of a deal. Only his heels come before a card."""
+        variant = self.course.variant
+        seats = [*range(1, TURNS * variant.sides + variant.players + 1), self.course.crib_place]
+        return {
+            stage: seat % variant.sides
+            for stage, seat in enumerate(seats)
+            if stage >= variant.sides - 1
+        }
 
     def _first_deal(self, place: int) -> tuple[int, list[int]]:
         """The side's points in a whole deal, and for each stage its chances of being short."""
@@ -105,18 +130,23 @@ class Future:
         later = {stage: added(stage, whole_deal) for stage in set(stages)}
         return [later[stage] for stage in stages]
 
-    def _by_need(self, columns: list[memoryview]) -> list[int]:
-        table = memoryview(array("I", bytes(4 * HOLES * self.length)))
-        for at, column in enumerate(columns):
-            table[at :: self.length] = column.cast("B").cast("I")[::2]
-        starts = range(0, len(table), self.length)
-        return [int.from_bytes(table[at : at + self.length], "little") for at in starts]
-
     def short(self, place: int, pegged: int, need: int) -> memoryview:
-        """By stage, out of 2 ** 31, for a side that first pegs this spread of points."""
+        """By round, out of 2 ** 31, for a side that first pegs this spread of points."""
         weights = unpack(pegged, bits=_BITS + 1)
         mixed = sum(map(mul, weights, self._rows[place][need - 1 :: -1]))
-        return memoryview(mixed.to_bytes(4 * self.length, "little")).cast("I")
+        return memoryview(mixed.to_bytes(self._size, "little")).cast("I")
+
+    def exactly(self, place: int, points: int) -> Iterator[int]:
+        """How likely a side is to have pegged just these points, at each mark of each deal."""
+        at_most = self._marks[place]
+        return map(sub, at_most[points], at_most[points - 1] if points else repeat(0))
+
+
+def _by_need(stages: Sequence[int]) -> list[memoryview]:
+    table, length = memoryview(array("I", bytes(4 * HOLES * len(stages)))), len(stages)
+    for at, stage in enumerate(stages):
+        table[at::length] = unpack(stage, HOLES, _BITS).cast("B").cast("I")[::2]
+    return [table[at : at + length] for at in range(0, len(table), length)]
 
 
 future_of = lru_cache(3)(Future)
@@ -143,13 +173,11 @@ def first_out(course: Course, runners: Sequence[Runner], dealer: int, turn: int)
                 short[side] = stage[side]
 
     if (goes_on := prod(short)) > _SETTLED:
-        future = future_of(course)
-        later = _shares(
-            [
-                future.short((side - dealer - 1) % sides, runner.pegged, runner.need)
-                for side, runner in enumerate(runners)
-            ]
+        future, by_place = future_of(course), [*runners[dealer + 1 :], *runners[: dealer + 1]]
+        shares = _shares(
+            [future.short(at, run.pegged, run.need) for at, run in enumerate(by_place)]
         )
+        later = shares[-dealer - 1 :] + shares[: -dealer - 1]
         out = [now + goes_on * then for now, then in zip(out, later, strict=True)]
 
     # The sides' scores rise and fall together, so a lead is a little safer than that makes it.
@@ -159,14 +187,16 @@ def first_out(course: Course, runners: Sequence[Runner], dealer: int, turn: int)
 
 
 def _shares(shorts: list[memoryview]) -> list[float]:
-    """How the pegging out is shared, given that it happens in these stages."""
+    """How the pegging out is shared among the places, given that it happens in these rounds."""
     begin = min(bisect(each, -each[0] * (1 - _SETTLED), key=neg) for each in shorts)
     end = min(bisect(each, -each[0] * _SETTLED, key=neg) for each in shorts)
-    live = [[*map(float, each[begin - 1 : end + 1])] for each in shorts]
+    before = [[*map(float, each[begin - 1 : end + 1])] for each in shorts]
+    after = [each[1:] for each in before]
     found = []
-    for side, mine in enumerate(live):
-        drops = map(sub, mine, mine[1:])
-        for other in live[:side] + live[side + 1 :]:
+    for place in range(len(shorts)):
+        drops = map(sub, before[place], after[place])
+        for other in after[:place] + before[place + 1 :]:
             drops = map(mul, drops, other)
         found.append(sum(drops))
-    return [each / (sum(found) or 1) for each in found]
+    whole = sum(found) or 1
+    return [each / whole for each in found]

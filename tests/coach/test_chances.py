@@ -4,7 +4,9 @@ import sys
 import pytest
 
 from crib_board.coach.chances import chances, percents
+from crib_board.coach.race import Course, Runner, first_out
 from crib_board.coach.sums import CERTAIN, added, chance_below, pack, running_total, unpack
+from crib_board.coach.tables import Variant, tables_of
 from crib_board.engine.position import seen_by_all
 from crib_board.engine.rules import PRESETS
 from crib_board.engine.setup import make_setup
@@ -118,6 +120,17 @@ def test_pegs_works_out_that_a_deal_is_over_before_it_is_passed():
     deal = "2 P2 3 P1 8 P2 8 P1 6 P1"
     before, after = (at((80, 80), keys, mode="pegs")[0] for keys in (deal, f"{deal} OK"))
     assert before == pytest.approx(after, abs=0.1)
+
+
+@pytest.mark.parametrize("rotating", [False, True])
+@pytest.mark.parametrize("scores", [(119, 118), (114, 117), (119, 118, 119), (113, 117, 115)])
+def test_a_deal_to_come_is_raced_in_the_same_order_as_the_deal_in_hand(scores, rotating):
+    variant, sides = Variant(len(scores)), len(scores)
+    in_hand = at(scores, crib_owner="rotating" if rotating else "dealer")
+    runners = [Runner(121 - score, [], CERTAIN) for score in scores]
+    to_come = first_out(Course(variant, rotating, None, "none"), runners, sides - 1, 0)
+    unsharpened = [each ** (1 / tables_of(variant).overspread) for each in to_come]
+    assert [each / sum(unsharpened) for each in unsharpened] == pytest.approx(in_hand, abs=0.002)
 
 
 def test_packed_spreads_add_as_scores_do():
