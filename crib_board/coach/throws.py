@@ -25,14 +25,16 @@ class Choice(Struct, frozen=True):
 def choices(
     variant: Variant, dealt: Sequence[Written], own_crib: bool, cap: int | None = None
 ) -> list[Choice]:
-    """Every throw from these cards, best first. Suits count only if every card has one."""
+    """Every different throw from these cards, best first. Suits count only if all have one."""
     thrown = variant.thrown
     rest = rest_of_crib(variant, own_crib, [card.rank for card in dealt])
     if not all(card.suit for card in dealt):
         dealt = [Written(card.rank) for card in dealt]
-    found = []
+    found: list[Choice] = []
     for places in combinations(range(len(dealt)), thrown):
         throw = tuple(dealt[at] for at in places)
+        if any(set(throw) == set(each.throw) for each in found):
+            continue
         keep = tuple(card for at, card in enumerate(dealt) if at not in places)
         hand, crib = hand_mean(keep, dealt), crib_mean(throw, dealt, rest, cap)
         found.append(Choice(throw, keep, hand, crib, hand + crib if own_crib else hand - crib))

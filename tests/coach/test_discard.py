@@ -78,6 +78,15 @@ def test_bare_ranks_are_counted_without_suits_and_it_says_so():
     assert throws("5 5 2 9 J Q")[0]["keep"] == ["5", "5", "J", "Q"]
 
 
+@pytest.mark.parametrize(
+    ("dealt", "count"),
+    [("5 5 5 J 2 3", 7), ("5 J 5 J 5 J", 3), ("5H 5C 5 J 2 3", 7), ("5 5 5 5 J", 2)],
+)
+def test_cards_that_cannot_be_told_apart_make_one_throw(dealt, count):
+    found = [" ".join(sorted(each["throw"])) for each in throws(dealt)]
+    assert len(found) == len(set(found)) == count
+
+
 def test_the_text_lines_up():
     cards = " ".join(map(str, Random(1).sample(PACK, 6)))
     lines = run(f"{cards} --own-crib").stdout.splitlines()
