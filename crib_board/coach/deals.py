@@ -35,8 +35,20 @@ class Seen(Struct, frozen=True):
     def phaseless(self) -> bool:
         return any(each.game_before.phaseless for each in self.moments if each.events)
 
+    @property
+    def whole(self) -> bool:
+        """Whether the board followed it to its crib."""
+        return not self.phaseless and any(each.award.reason == "crib" for each in self.shown())
+
     def events(self) -> Iterator[tuple[Moment, Event]]:
         return ((moment, event) for moment in self.moments for event in moment.events)
+
+    def shown(self) -> Iterator[Event]:
+        """The hands and the crib, seen or given as totals, where the board knew which was which."""
+        for moment, event in self.events():
+            award = event.award
+            if award.reason in ("hand", "crib") and award.seat and not moment.game_before.phaseless:
+                yield event
 
     def counts(self) -> Iterator[tuple[Moment, Event]]:
         """The hands and the crib whose cards and holder the board knew."""

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from crib_board.engine.entries import Rank
 
-EDITION = 1  # raised when the same game would get another review, so that none is kept stale
+EDITION = 2  # raised when the same game would get another review, so that none is kept stale
 
 Ranks = tuple[int, ...]
 
@@ -29,7 +29,7 @@ def throw_key(deal: int, seat: int) -> str:
 class Figures(Struct):
     """One person's game, in numbers that can be summed over games."""
 
-    deals: int = 0  # in which the board saw their hand
+    deals: int = 0  # in which the board saw their hand, or had its total
     cut_luck: float = 0
     card_luck: float = 0
     choices: int = 0  # turns in the play that were judged
@@ -63,6 +63,7 @@ class Swing(Struct, frozen=True):
     before: int  # per cent
     after: int
     hauls: tuple[Haul, ...]  # the side that gained comes first
+    score_set: bool = False  # from MENU, so the hauls are not what was pegged
 
 
 class Turned(Struct, frozen=True):
@@ -88,7 +89,7 @@ class Misplay(Struct, frozen=True):
     better: int
     cost: float
     why: Literal["out", "points", "opening", "later"]
-    lets_in: Ranks = ()  # what would score on the card laid, and not on the better
+    lets_in: Ranks = ()  # what an opponent might hold that would score on the card laid
 
 
 class Verdict(Struct, frozen=True):
@@ -122,7 +123,9 @@ class Review(Struct, frozen=True):
     losing: bool
     thrown: int  # cards from each player
     lowest: int | None = None  # the winner's chance at its worst, per cent
-    lowest_deal: int | None = None  # at the start of which
+    lowest_deal: int | None = None  # in which
+    luck: tuple[float, ...] = ()  # by side, whoever sat there; none if no hand was counted
+    deals_missed: bool = False  # so the luck is that of the others
     chances: dict[int, tuple[int, ...]] = {}  # per cent by side, by step, but for keystrokes
     swings: tuple[Swing, ...] = ()
     cuts: tuple[Turned, ...] = ()

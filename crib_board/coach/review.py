@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from operator import mul
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -26,45 +27,59 @@ CUTS = 2
 LEAST_CUT = 4  # points from the mean
 
 
+class Luck(NamedTuple):
+    seat: int
+    cut: float = 0
+    cards: float = 0
+
+
 def review_game(moments: Sequence[Moment], throws: Mapping[str, Throw] | None = None) -> Review:
     """`moments` run from the first step to the win. `throws` are keyed by `throw_key`."""
     final = moments[-1].game
-    if not final.winner:
+    if not (winner := final.winner):
         raise ValueError("only a finished game has a review")
     variant = variant_of(final.setup.rules, final.setup.players)
     people = tuple(Figures() for _ in final.names)
-    bare = Review(people, sides_of(final, final), final.winner, variant.losing, variant.thrown)
+    bare = Review(people, sides_of(final, final), winner, variant.losing, variant.thrown)
     if not has_tables(final.setup.rules, final.setup.players):
         return bare
     deals = deals_of(moments)
     cuts: list[Turned] = []
     misplays: list[Misplay] = []
     kept: list[Kept] = []
+    by_side = [0.0] * final.setup.sides
     for deal in deals:
         told = told_in(variant, deal, throws or {})
-        cuts += _add_luck(variant, deal, people)
+        cuts += (_turned(deal, moment, event) for moment, event in deal.counts())
         _add_points(deal, people)
         for person, misplay in judge_play(variant, deal, told):
             people[person].choices += 1
             misplays += [misplay] if misplay else []
-        kept += judge_throws(variant, deal, told)
+        hands = list(judge_throws(variant, deal, told))
+        kept += hands
+        for luck in _luck(variant, deal, hands):
+            people[deal.people[luck.seat - 1]].cut_luck += luck.cut
+            people[deal.people[luck.seat - 1]].card_luck += luck.cards
+            by_side[final.setup.side_of(luck.seat) - 1] += luck.cut + luck.cards
+        for event in deal.shown():
+            people[deal.people[event.award.seat - 1]].deals += event.award.reason == "hand"
     _add_mistakes(misplays, kept, people)
 
-    told_steps = (each for each in moments if not isinstance(each.entry, Edit))
-    line = {each.depth: _percents(each) for each in [moments[0].back_to(0), *told_steps]}
+    steps = [moments[0].back_to(0), *(each for each in moments if not isinstance(each.entry, Edit))]
+    line = {each.depth: _percents(each) for each in steps}
     stretches = [stretch for deal in deals for stretch in _stretches(deal)]
-    lowest, at = min(
-        (_percents(steps[0].before or steps[0])[final.winner - 1], at)
-        for at, (_, steps) in enumerate(stretches)
-    )
+    in_play = (each for each in steps if each.depth >= stretches[0][1][0].depth - 1)
+    worst = min(in_play, key=lambda each: line[each.depth][winner - 1])
     swings = sorted((_swing(*each, final) for each in stretches), key=lambda s: s.before - s.after)
     swings = [each for each in swings[:SWINGS] if each.after - each.before >= LEAST_SWING]
     cuts = sorted(cuts, key=lambda each: -abs(each.points - each.mean))[:CUTS]
     cuts = [each for each in cuts if abs(each.points - each.mean) >= LEAST_CUT]
     return replace(
         bare,
-        lowest=lowest,
-        lowest_deal=stretches[at][0],
+        lowest=line[worst.depth][winner - 1],
+        lowest_deal=None if worst.game_before.phaseless else worst.game_before.deal.number,
+        luck=tuple(by_side) if any(each.deals for each in people) else (),
+        deals_missed=deals[-1].phaseless or not all(deal.whole for deal in deals[:-1]),
         chances=line,
         swings=tuple(sorted(swings, key=lambda each: each.step)),
         cuts=tuple(sorted(cuts, key=lambda each: each.step)),
@@ -73,30 +88,41 @@ def review_game(moments: Sequence[Moment], throws: Mapping[str, Throw] | None = 
     )
 
 
-def _add_luck(variant: Variant, deal: Seen, people: Sequence[Figures]) -> list[Turned]:
-    rules, cuts = deal.end.setup.rules, []
+def _turned(deal: Seen, moment: Moment, hand: Event) -> Turned:
+    is_crib, person = hand.award.reason == "crib", deal.people[hand.award.seat - 1]
+    points, mean = _made(deal, hand), _mean(hand, is_crib, _cap(deal, hand))
+    return Turned(
+        deal.number, moment.depth, person, is_crib, hand.ranks, hand.starter, points, mean
+    )
+
+
+def _luck(variant: Variant, deal: Seen, hands: Sequence[Kept]) -> Iterator[Luck]:
     for moment in deal.moments:
         if isinstance(moment.entry, Starter):
             heels = 2 * ((moment.entry.rank == JACK) - HEELS)
-            people[deal.people[moment.game.deal.dealer - 1]].cut_luck += variant.aim * heels
-    for moment, event in deal.counts():
-        assert event.score
-        is_crib, person = event.award.reason == "crib", deal.people[event.award.seat - 1]
-        cap = rules.crib_cap if is_crib else None
-        points, mean = _pegs(event.score.points, cap), _mean(event, is_crib, cap)
-        cuts.append(
-            Turned(
-                deal.number, moment.depth, person, is_crib, event.ranks, event.starter, points, mean
-            )
-        )
-        people[person].cut_luck += variant.aim * (points - mean)
-        if not moment.game_before.phaseless:  # or a crib might be taken for a poor hand
-            place = CRIB if is_crib else (event.award.seat - deal.end.crib_seat) % variant.players
-            spread = tables_of(variant).holdings[place].points
-            usual = sum(_pegs(each, cap) * chance for each, chance in enumerate(spread))
-            people[person].card_luck += variant.aim * (mean - usual)
-            people[person].deals += not is_crib
-    return cuts
+            yield Luck(moment.game.deal.dealer, cut=variant.aim * heels)
+    for moment, hand in deal.counts():
+        cut = _turned(deal, moment, hand)
+        yield Luck(hand.award.seat, cut=variant.aim * (cut.points - cut.mean))
+    for hand in deal.shown():
+        seat, is_crib, cap = hand.award.seat, hand.award.reason == "crib", _cap(deal, hand)
+        place = CRIB if is_crib else (seat - deal.end.crib_seat) % variant.players
+        spread = tables_of(variant).holdings[place].points
+        usual = sum(_pegs(each, cap) * chance for each, chance in enumerate(spread))
+        # A total does not say how much of it the cut made, so it all goes down to the cards.
+        worth = _mean(hand, is_crib, cap) if hand.score else _made(deal, hand)
+        yield Luck(seat, cards=variant.aim * (worth - usual))
+    for each in hands:
+        if each.verdict and each.verdict.mistake:  # the cards were better than was made of them
+            yield Luck(each.seat, cards=each.verdict.cost)
+
+
+def _cap(deal: Seen, hand: Event) -> int | None:
+    return deal.end.setup.rules.crib_cap if hand.award.reason == "crib" else None
+
+
+def _made(deal: Seen, hand: Event) -> int:
+    return _pegs(hand.score.points, _cap(deal, hand)) if hand.score else hand.award.points
 
 
 def _pegs(points: int, cap: int | None) -> int:
@@ -121,7 +147,7 @@ def _add_points(deal: Seen, people: Sequence[Figures]) -> None:
     """Only for a deal seen to its crib, in which every point has an owner."""
     setup, awards = deal.end.setup, [event.award for _, event in deal.events()]
     by_side = any(award.reason == "pegged" for award in awards) and setup.players > setup.sides
-    if deal.phaseless or by_side or not any(award.reason == "crib" for award in awards):
+    if by_side or not deal.whole:
         return
     points: Counter[int] = Counter()
     for award in awards:
@@ -147,14 +173,19 @@ def _add_mistakes(misplays: list[Misplay], kept: list[Kept], people: Sequence[Fi
         if hand.verdict and hand.verdict.mistake:
             figures.bad_throws += 1
             figures.thrown_away += hand.verdict.cost
-            figures.card_luck += hand.verdict.cost  # the cards were better than was made of them
 
 
 def _stretches(deal: Seen) -> Iterator[tuple[int | None, list[Moment]]]:
+    """Only where something was pegged, and from after the cut for deal."""
     if deal.phaseless:
-        yield from ((None, [each]) for each in deal.moments if each.events)
-    else:
-        yield deal.number, deal.moments
+        yield from ((None, [each]) for each in deal.moments if _moves_a_peg(each))
+    elif any(map(_moves_a_peg, deal.moments)):
+        begun = (isinstance(each.entry, Starter) or _moves_a_peg(each) for each in deal.moments)
+        yield deal.number, deal.moments[list(begun).index(True) :]
+
+
+def _moves_a_peg(moment: Moment) -> bool:
+    return moment.game.scores != moment.game_before.scores
 
 
 def _percents(moment: Moment) -> tuple[int, ...]:
@@ -174,7 +205,8 @@ def _swing(deal: int | None, steps: list[Moment], final: Game) -> Swing:
     biggest = max(
         steps, key=lambda each: sum(e.award.points for e in each.events if e.award.side == scorer)
     )
-    return Swing(deal, biggest.depth, before[gainer], after[gainer], hauls)
+    score_set = any(e.award.reason == "set" for each in steps for e in each.events)
+    return Swing(deal, biggest.depth, before[gainer], after[gainer], hauls, score_set)
 
 
 def _haul(steps: list[Moment], side: int, people: tuple[int, ...]) -> Haul:

@@ -77,22 +77,34 @@ def _judge(variant: Variant, play: Play, found: Misplay, seen: list[int]) -> Mis
     values = card_values(variant, play, found.hand, seen)
     better = max(values, key=values.__getitem__)
     cost = values[better] - values[found.laid]
-    if cost < MARGIN:
+    laid, instead = (*play.pile, found.laid), (*play.pile, better)
+    gain = variant.aim * (points_of(instead) - points_of(laid))
+    # Points in hand are sure and what follows is an estimate, so giving them up takes more proof.
+    if cost < MARGIN + max(0, -gain):
         return None
     found = replace(found, better=better, cost=round(cost, 2), why="later")
-    laid, instead = (*play.pile, found.laid), (*play.pile, better)
-    if variant.aim * (points_of(instead) - points_of(laid)) > 0:
+    if gain > 0:
         return replace(found, why="points")
     unseen = unseen_ranks([*seen, *found.hand, *(rank for hand in play.hands for rank in hand)])
-    risked, avoided = _replies(laid, unseen), _replies(instead, unseen)
+    theirs = {rank: unseen[rank - 1] for rank in RANKS if _may_follow(variant, play, rank)}
+    risked, avoided = _replies(laid, theirs), _replies(instead, theirs)
     if not variant.losing and sum(risked.values()) > sum(avoided.values()):
-        lets_in = tuple(rank for rank in risked if risked[rank] > avoided.get(rank, 0))
-        return replace(found, why="opening", lets_in=lets_in)
+        return replace(found, why="opening", lets_in=tuple(risked))
     return found
 
 
-def _replies(pile: Ranks, unseen: list[int]) -> dict[int, int]:
+def _may_follow(variant: Variant, play: Play, rank: int) -> bool:
+    """Whether an opponent has cards left, and has not denied this one by saying go."""
+    return any(
+        (seat - play.turn) % variant.sides
+        and len(laid) < play.hand_cards
+        and not any(go.seat == seat and go.count + value_of(rank) <= 31 for go in play.passes)
+        for seat, laid in enumerate(play.hands, 1)
+    )
+
+
+def _replies(pile: Ranks, unseen: Mapping[int, int]) -> dict[int, int]:
     """The points that the unseen cards of each rank would score on this pile, in all."""
-    fitting = [rank for rank in RANKS if count_of(pile) + value_of(rank) <= 31]
-    points = {rank: unseen[rank - 1] * points_of((*pile, rank)) for rank in fitting}
+    fitting = [rank for rank in unseen if count_of(pile) + value_of(rank) <= 31]
+    points = {rank: unseen[rank] * points_of((*pile, rank)) for rank in fitting}
     return {rank: each for rank, each in points.items() if each}

@@ -110,7 +110,7 @@ def _pegged(haul: Haul) -> str:
     parts = [f"{_listed(map(str, haul.hands))} in hand"] if haul.hands else []
     parts += [f"{haul.crib} in the crib"] * (haul.crib is not None)
     parts += [f"{haul.play} in the play"] * bool(haul.play)
-    parts += [f"{haul.other} besides"] * bool(haul.other)
+    parts += [f"{haul.other}{' besides' * bool(parts)}"] * bool(haul.other)
     if len(parts) + len(haul.hands[1:]) < 2:
         return parts[0] if parts else "nothing"
     return f"{_total(haul)} ({', '.join(parts)})"
@@ -134,8 +134,11 @@ class _Teller:
             self._play(),
             self._throws(),
         ]
+        missed = " That leaves out deals that the board did not follow." * bool(
+            review.luck and review.deals_missed
+        )
         return Story(
-            summary=f"{self._result(review.lowest)} {self._luck()}",
+            summary=f"{self._result(review.lowest)} {self._luck()}{missed}",
             rows=self._rows(),
             sections=[each for each in sections if each.remarks or each.note],
             blanks=[self._blank(hand) for hand in review.kept if hand.possible],
@@ -150,18 +153,18 @@ class _Teller:
         winner, even = self._side(review.sides[review.winner - 1]), 100 / len(review.sides)
         if lowest > even - 10:
             return f"{winner} won, and never looked in much trouble."
-        when = f" going into deal {review.lowest_deal}" if review.lowest_deal else ""
+        when = f" in deal {review.lowest_deal}" if review.lowest_deal else ""
         how = "came back to win" if lowest < even / 2 else "won"
         return f"{winner} {how} from {_a(str(lowest))}% chance{when}."
 
     def _luck(self) -> str:
         review = self.review
-        if not any(each.deals for each in review.people):
+        if not review.luck:
             return "The board saw too little of the cards to tell luck from skill."
-        luck = [self._luck_of(side) for side in review.sides]
+        luck = list(review.luck)
         won = luck.pop(review.winner - 1)
-        losers = [people for side, people in enumerate(review.sides, 1) if side != review.winner]
-        gap, rival = won - max(luck), self._side(losers[luck.index(max(luck))])
+        losers = [side for side in range(len(review.sides)) if side != review.winner - 1]
+        gap, rival = won - max(luck), self._rival(losers[luck.index(max(luck))])
         by = f"{abs(gap):.0f} points"
         if gap >= CLEAR_LUCK:
             return f"Luck helped: the cut and the cards were {by} better than {rival}'s."
@@ -169,11 +172,11 @@ class _Teller:
             return f"It was not luck: the cut and the cards favoured {rival} by {by}."
         return f"The luck was about level{f' with {rival}' * (len(losers) > 1)}."
 
-    def _luck_of(self, people: Sequence[int]) -> float:
-        figures = [self.review.people[person] for person in people]
-        total = sum(each.cut_luck + each.card_luck for each in figures)
-        # Of three sides, two people are a player and the sitter, who hold one hand between them.
-        return total / len(people) if len(self.review.sides) == 3 else total
+    def _rival(self, side: int) -> str:
+        """Where people take turns to sit out, a score and its luck are the seat's."""
+        sides = self.review.sides
+        shared = len(set(map(len, sides))) > 1
+        return f"seat {side + 1}" if shared else self._side(sides[side])
 
     def _rows(self) -> list[LuckAndSkill]:
         rows = [
@@ -193,7 +196,9 @@ class _Teller:
         mine, *others = swing.hauls
         now = "the win" if swing.after == 100 else f"{swing.after}%"
         moved = f"{self._side(mine.people)} went from {swing.before}% to {now}"
-        if swing.deal is None:
+        if swing.score_set:
+            how = "as a score was set by hand"
+        elif swing.deal is None:
             pegger = max(swing.hauls, key=_total)
             who = "pegging" if pegger is mine else f"as {self._side(pegger.people)} pegged"
             how = f"{who} {_total(pegger)}"
@@ -232,22 +237,21 @@ class _Teller:
             did = f"On {_cards(slip.pile)}, {name} laid the {laid} {held}"
         else:
             did = f"{name} led the {laid} {held}"
+        pile, instead = (*slip.pile, slip.laid), (*slip.pile, slip.better)
+        took = f", and took {_scores(pile)}" if score_pile(pile).points else ""
+        also = f" scores {_scores(instead)}, and" if score_pile(instead).points else ""
         cost = _about(slip.cost)
         if slip.why == "out":
-            return f"{did}. The {better} scores {_scores((*slip.pile, slip.better))}, and the game."
+            return f"{did}. The {better}{also} the game."
         if slip.why == "points" and self.review.losing:
-            took = _scores((*slip.pile, slip.laid))
-            return f"{did}, and took {took}. The {better} is better by {cost}."
+            return f"{did}{took}. The {better} is better by {cost}."
         if slip.why == "points":
-            scores = _scores((*slip.pile, slip.better))
-            return f"{did}. The {better} scores {scores}, and all told is better by {cost}."
+            return f"{did}{took}. The {better}{also} all told is better by {cost}."
         if slip.why == "opening":
-            count = count_of((*slip.pile, slip.laid))
-            left, cards = f", making {count}" * bool(slip.pile), _any_of(slip.lets_in)
-            instead = (*slip.pile, slip.better)
-            also = f" scores {_scores(instead)}, and" if score_pile(instead).points else ""
-            return f"{did}{left}. That lets in {cards}. The {better}{also} is better by {cost}."
-        return f"{did}. The {better} does better over the rest of the play, by {cost}."
+            making = f", making {count_of(pile)}" * bool(slip.pile)
+            risk = f"That lets in {_any_of(slip.lets_in)}"
+            return f"{did}{took or making}. {risk}. The {better}{also} is better by {cost}."
+        return f"{did}{took}. The {better}{also} does better over the rest of the play, by {cost}."
 
     def _throws(self) -> Section:
         remarks = [

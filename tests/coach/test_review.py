@@ -1,3 +1,4 @@
+from functools import reduce
 from random import Random
 
 import msgspec
@@ -7,7 +8,7 @@ from crib_board.coach.findings import Review, Throw
 from crib_board.coach.review import review_game
 from crib_board.coach.story import tell
 from crib_board.engine import entries as e
-from crib_board.engine.journal import replay
+from crib_board.engine.journal import Moment, replay
 from crib_board.engine.rules import PRESETS
 from crib_board.engine.setup import make_setup
 from crib_board.web import demo
@@ -40,6 +41,31 @@ def test_points_passed_up_are_told_with_the_better_card():
     (text,) = [each for each in said(review, "Passed up in the play") if each.startswith("On 5,")]
     assert text.startswith("On 5, Ann laid the 9 from 2 6 9 10. The 10 scores 2 for fifteen")
     assert review.misplays[0].step == 3 and review.people[0].passed_up >= review.misplays[0].cost
+
+
+def test_a_card_lets_in_all_that_scores_on_it():
+    text, *_ = said(reviewed("Q 5 5 10 7 2 GO GO 6 10 8"), "Passed up in the play")
+    assert text.startswith("Bob led the 5 from 2 5 10 10. That lets in a 5 or any ten-card.")
+
+
+def test_no_card_is_let_in_that_every_opponent_has_denied():
+    # A 3 would make a run, but everyone said go at 28.
+    review = reviewed("A 5 2 3 7 K A GO GO GO GO 4 5 8 8 6 7 4 4 5 10", players=4)
+    (slip,) = (each for each in review.misplays if each.pile == (4,) and each.laid == 5)
+    assert slip.lets_in == (5, 6)
+
+
+def test_a_card_that_pegged_is_told_with_its_points():
+    text, *_ = said(reviewed("4 J J 8 GO 2 GO 6 5 5 6"), "Passed up in the play")
+    assert text.startswith(
+        "On J, Ann laid the jack from 5 6 6 J, and took 2 for a pair. That lets in a jack. "
+        "The 5 scores 2 for fifteen, and is better"
+    )
+
+
+def test_taking_a_pair_is_not_faulted_on_a_thin_margin():
+    # The weights prefer the 9 by over a point, but played out, the king does better.
+    assert 3 not in [each.step for each in reviewed("3 K K A 9 GO GO 4 4 Q 9").misplays]
 
 
 def test_a_card_is_judged_without_the_hidden_hand():
@@ -77,6 +103,51 @@ def test_the_cut_is_measured_against_every_starter():
     assert said(review, "The cut") == [
         "The 5 made Bob's 5 5 5 J worth 29. An average cut gives 17."
     ]
+
+
+def test_a_crib_given_as_a_total_is_luck_too():
+    poor, rich = (hands("2 9 Q K", f"{total} OK") for total in ("2", "10 10"))
+    assert rich.people[0].card_luck == pytest.approx(poor.people[0].card_luck + 18)
+    assert rich.luck[0] == pytest.approx(poor.luck[0] + 18)
+
+
+def test_where_people_change_seats_the_luck_of_a_score_stays_with_its_seat():
+    plain, changing = (
+        review_game(played(make_setup(3, preset=preset), 5, "quick"))
+        for preset in ("standard", "partnership")
+    )
+    assert changing.luck == pytest.approx([each.cut_luck + each.card_luck for each in plain.people])
+    assert tell(changing, NAMES).summary.endswith("points better than seat 3's.")
+
+
+def test_luck_from_part_of_a_game_says_so():
+    deal = "5 OK 5 5 5 J NOB OK 2 4 8 Q OK A 3 7 9 OK"
+    now = replay(sit_down(deal, 2, "hands").log).now
+    for gap, missed in [((), False), ((e.SkipDeal(),), True), ((e.SetMode("pegs"),), True)]:
+        end = reduce(Moment.then, (*gap, e.Peg(1, 121)), now)
+        assert ("did not follow" in tell(review_game(end.since()), NAMES).summary) == missed
+
+
+def test_the_winners_worst_chance_is_the_lowest_on_the_chart():
+    review = reviewed("5 OK 5 5 5 J NOB OK", mode="hands")
+    lowest = min(ann for ann, _ in review.chances.values())
+    assert review.chances[0][0] > 50 > lowest
+    assert f" {lowest}% chance in deal 1." in tell(review, NAMES).summary
+
+
+def test_a_swing_starts_after_the_cut_for_deal_and_needs_a_peg():
+    deal = "5 OK 5 5 5 J NOB OK 2 4 8 Q OK A 3 7 9 OK"
+    cut, dealt = reviewed(f"P2 {deal}", mode="hands"), reviewed(deal, mode="hands", dealer=2)
+    assert cut.swings[0].before == dealt.swings[0].before < 50
+    start = replay(sit_down("", 2).log).now
+    skipped = review_game(start.then(e.SkipDeal()).then(e.Peg(1, 121)).since())
+    assert [each.deal for each in skipped.swings] == [2]
+
+
+def test_a_score_that_is_set_is_not_told_as_pegged():
+    slip = replay(sit_down("10 10 10 P2", 2, "pegs").log).now
+    review = review_game(slip.then(e.SetScore(2, 3)).then(e.Peg(1, 121)).since())
+    assert "%, as a score was set by hand. That made it 0 to 3." in said(review, "What swung it")[1]
 
 
 def test_luck_averages_nothing_and_the_coach_makes_no_mistakes():

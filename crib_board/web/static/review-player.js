@@ -6,7 +6,7 @@ import { COLUMNS, points } from "./review.js";
 
 // Each is null for a game in which the board did not see enough.
 const MEASURES = {
-  cut: (each) => (each.deals ? each.cut_luck : null),
+  cut: (each) => (each.deals || each.cut_luck ? each.cut_luck : null),
   cards: (each) => (each.deals ? each.card_luck : null),
   play: (each) => (each.choices ? -each.passed_up : null),
   throws: (each) => (each.throws ? -each.thrown_away : null),

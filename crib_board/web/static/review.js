@@ -6,7 +6,8 @@ import { ask, note, table, tell } from "./history-parts.js";
 export const COLUMNS = { cut: "Luck of the cut", cards: "Luck of the cards", play: "Lost in the play", throws: "Lost in throws" };
 const KEY =
   "In points. Luck is against the average starter, and the average cards for that seat. " +
-  "Only clear mistakes are counted, judged by what the player could see.";
+  "Only clear mistakes are counted, judged by what the player could see. " +
+  "A bad throw that the board cannot prove looks like bad cards.";
 
 export function points(column, value) {
   if (value === null) return el("span", { class: "note" }, "not seen");
