@@ -11,36 +11,18 @@ from crib_board.engine.journal import Step
 from crib_board.history import archive, corrections, players
 from crib_board.history.corrections import rename
 from crib_board.history.replay import moments_of
+from tests.history.folders import B, counts
 from tests.rig.saved_games import (
-    NOON,
     exported,
     history_of,
     keep,
     merged,
-    played,
-    prefix,
     won,
 )
-
-A, B = played("a", "Zoë Bob Cy", "short"), played("b", "Bob Di", "short")
-
-
-@pytest.fixture
-def home(tmp_path):
-    return keep(tmp_path / "home", A, B, prefix(played("left"), 9), dates=[NOON, 0, NOON])
-
-
-@pytest.fixture
-def away(tmp_path):
-    return tmp_path / "away"
 
 
 def renamed(folder, name, to, back=False):
     return archive.ask(folder, lambda cache: rename(folder, cache, name, to, back))
-
-
-def counts(report):
-    return report.added, report.updated, report.known, report.left
 
 
 def then(log, *records):
@@ -234,3 +216,14 @@ def test_practice_keeps_its_number_and_counts_for_nothing(tmp_path, away):
 def test_names_typed_after_the_win_go_to_the_game_that_they_are_for(tmp_path, for_game, kept):
     typed = Step(SetNames(("Cy", "Di"), for_game=for_game))
     assert names_in(keep(tmp_path, then(won("a", "Blue Amber"), typed))) == [kept]
+
+
+def test_a_name_that_is_drawn_as_nothing_is_nobody_until_it_is_put_right(tmp_path):
+    game = won("a", "Ann Bob Cy", (90, 80))
+    keep(tmp_path, replace(game, setup=replace(game.setup, names=("\u3164", "Bob", "\u2800"))))
+    assert names_in(tmp_path) == ["Seat 1 Bob Seat 3"]
+    assert history_of(tmp_path)[0]["unnamed"] == [1, 3]
+    assert moments_of(tmp_path, 1)[-1].game.names == ("Seat 1", "Bob", "Seat 3")
+    archive.ask(tmp_path, lambda db: corrections.give_to(tmp_path, db, "a", ["Ann", "Bob", ""]))
+    assert names_in(tmp_path) == ["Ann Bob Seat 3"]
+    assert [each.name for each in archive.ask(tmp_path, players.everyone)] == ["Ann", "Bob"]

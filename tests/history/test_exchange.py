@@ -18,6 +18,7 @@ from msgspec.structs import replace
 from crib_board.engine.journal import NextGame, Undo
 from crib_board.history import export_reader, importing
 from crib_board.store.saver import Saver
+from tests.history.folders import A, B, counts
 from tests.rig.saved_games import (
     NOON,
     exported,
@@ -33,21 +34,6 @@ from tests.rig.saved_games import (
 )
 
 BOTH = "Both are kept; if both are finished, choose which counts on the game's page."
-A, B = played("a", "Zoë Bob Cy", "short"), played("b", "Bob Di", "short")
-
-
-@pytest.fixture
-def home(tmp_path):
-    return keep(tmp_path / "home", A, B, prefix(played("left"), 9), dates=[NOON, 0, NOON])
-
-
-@pytest.fixture
-def away(tmp_path):
-    return tmp_path / "away"
-
-
-def counts(report):
-    return report.added, report.updated, report.known, report.left
 
 
 def edited(folder, change):
