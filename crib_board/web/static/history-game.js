@@ -85,9 +85,10 @@ async function start() {
   const [{ game, key, others, steps, skunk_holes: skunkHoles }, layout] = await Promise.all([ask(path), getJson("/api/layout")]);
   const sides = sidesOf(game);
   const winner = sides.find((side) => side.won);
-  const skunks = sides.filter((side) => side.skunk).map((side) => `${side.name} ${side.skunk}`);
-  entitle(`Game ${game.number}: ${winner.name} won by ${winner.spread}`);
-  setText(byId("about"), [when(game), rulesOf(game), counted(game.deals, "deal"), ...skunks, ...(game.practice ? ["Practice"] : [])].join(" · "));
+  const skunks = sides.filter((side) => side.skunk).flatMap((side) => [" · ", el("bdi", {}, side.name), ` ${side.skunk}`]);
+  entitle(`Game ${game.number}: `, el("bdi", {}, winner.name), ` won by ${winner.spread}`);
+  const about = [when(game), rulesOf(game), counted(game.deals, "deal")].join(" · ");
+  byId("about").replaceChildren(about, ...skunks, game.practice ? " · Practice" : "");
   byId("game").hidden = false;
   showSplit(game, sides);
   offerCorrections(path, game, key, others);
@@ -116,8 +117,8 @@ async function start() {
 
   function pointAtChance() {
     odds.point(at);
-    const each = sides.map(({ name }, side) => `${name} ${chances[steps[at].at][side]}%`);
-    setText(byId("chance"), `Chance of winning: ${each.join(", ")}`);
+    const each = sides.flatMap(({ name }, side) => [side ? ", " : "", el("bdi", {}, name), ` ${chances[steps[at].at][side]}%`]);
+    byId("chance").replaceChildren("Chance of winning: ", ...each);
   }
 
   const nextDeal = () => steps.findIndex((step) => step.deal > steps[at].deal);

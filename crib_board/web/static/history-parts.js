@@ -26,9 +26,9 @@ export const tell = (path, change) => whenRead(() => postJson(`/api/history/${pa
 
 export const complain = (error) => setText(byId("status"), error.message);
 
-export function entitle(title) {
-  setText(byId("title"), title);
-  document.title = `${title} · crib-board`;
+export function entitle(...words) {
+  byId("title").replaceChildren(...words);
+  document.title = `${byId("title").textContent} · crib-board`;
 }
 
 // As the board's own clock read, wherever this browser is, so that every page agrees on the day.
