@@ -11,13 +11,14 @@ from starlette.routing import Route
 
 from crib_board.engine.card_text import read_cards
 from crib_board.engine.rules import make_rules
+from crib_board.web.choices import usual_choices
 from crib_board.web.feed import Feed
 from crib_board.web.guard import Refusal, json_response, refusals
 from crib_board.web.pages import page
 
 IN_PLAY = (
     "A game is being played, and the board gives no advice until it is over. "
-    "Then its review can judge your throws."
+    "If nobody is going to finish it, choose New game."
 )
 
 
@@ -32,13 +33,22 @@ def routes(feed: Feed) -> list[Route]:
     one_at_a_time = asyncio.Lock()
 
     async def discard(request: Request) -> Response:
-        if feed.scene.view.at_stake == "game":
+        # A game that was left until the board slept is not being played.
+        if feed.scene.view.at_stake == "game" and feed.scene.power != "asleep":
             raise Refusal(409, IN_PLAY)
         async with one_at_a_time:
             with refusals():
                 return json_response(await run_in_threadpool(_throws, request))
 
-    return [Route("/discard", page("discard.html")), Route("/api/discard", discard)]
+    async def table(request: Request) -> Response:
+        usual = usual_choices(feed.scene.view)
+        return json_response({"players": usual.players, "rules": usual.preset})
+
+    return [
+        Route("/discard", page("discard.html")),
+        Route("/api/discard", discard),
+        Route("/api/discard/table", table),
+    ]
 
 
 def _throws(request: Request) -> Throws:

@@ -3,8 +3,10 @@
 import re
 
 import pytest
+from msgspec.structs import replace
 from playwright.sync_api import expect
 
+from crib_board.engine.setup import make_setup
 from tests.rig.browser import browser, serious_faults, visit  # noqa: F401
 from tests.rig.saved_games import exported, keep, merged, played, pressed, won
 from tests.rig.waiting import until
@@ -48,6 +50,18 @@ def test_a_review_is_read_on_a_phone_and_leads_into_the_replay(board, tmp_path, 
     page.get_by_role("slider").press("End")
     expect(page.locator("#chance")).to_contain_text("100%")
     assert not page.evaluate(OVERFLOWS) and serious_faults(page) == []
+
+
+def test_the_chance_line_fits_a_long_name_and_keeps_hebrew_ones_by_their_figures(
+    board, tmp_path, visit
+):
+    keep(tmp_path, won("a", ["אבי", "דני", "W" * 40], (90, 80)))
+    page = visit(board.server.url + "history/a", "small phone")
+    expect(page.locator("#chance")).to_contain_text("%", timeout=PATIENCE)
+    assert not page.evaluate(OVERFLOWS)
+    page.set_viewport_size({"width": 1440, "height": 900})
+    first, second, _ = (name.bounding_box() for name in page.locator("#chance bdi").all())
+    assert first["x"] < second["x"]
 
 
 def test_a_player_taps_in_their_throw_and_it_is_judged_and_kept(board, game, visit):
@@ -125,7 +139,7 @@ def test_an_unpaired_phone_asks_what_it_should_have_thrown(board, visit):
     page.get_by_label("It was my side's crib").check()
     expect(page.locator(".best")).to_have_text("Throw5K")
     page.reload()
-    expect(page.locator("#rows tbody tr")).to_have_count(15)
+    expect(page.locator("#rows tbody tr")).to_have_count(11)
     assert not page.evaluate(OVERFLOWS) and serious_faults(page) == []
     page.get_by_label("Or type the cards").fill("5h 5h")
     expect(page.locator("#status.wrong")).to_contain_text("5H")
@@ -134,9 +148,24 @@ def test_an_unpaired_phone_asks_what_it_should_have_thrown(board, visit):
 
 def test_nothing_advises_during_a_game(board):
     path = "/api/discard?cards=5+5+6+7+J+K&players=2"
-    assert len(board.client.get(path).json["options"]) == 15
+    assert len(board.client.get(path).json["options"]) == 11
     board.client.press("5")
     answer = board.client.get(path)
     assert answer.status == 409 and "no advice" in answer.json["error"]
     board.client.press("P1" + " 10" * 13 + " P1")
     assert board.table.view.winner and board.client.get(path).status == 200
+
+
+def test_a_game_that_was_left_until_the_board_slept_holds_back_no_advice(board):
+    board.client.press("5")
+    for power, status in [("dim", 409), ("asleep", 200), ("awake", 409)]:
+        board.server.show(replace(board.scene, power=power))
+        assert board.client.get("/api/discard?cards=5+5+6+7+J+K").status == status
+
+
+def test_the_throws_page_starts_with_the_game_at_the_table(board, visit):
+    board.start_game(make_setup(preset="partnership"))
+    page = visit(board.server.url + "discard")
+    expect(page.get_by_label("Rules")).to_have_value("partnership")
+    page.get_by_label("Or type the cards").fill("5 5 6 7 K")
+    expect(page.locator(".best")).to_have_text("ThrowK")

@@ -46,12 +46,14 @@ async function ask(pause = 0) {
 }
 
 async function start() {
-  const [{ presets }, { names }] = await Promise.all([getJson("/api/rules"), getJson("/api/state")]);
+  const [{ presets }, table] = await Promise.all([getJson("/api/rules"), getJson("/api/discard/table")]);
   const { players, rules, own_crib: ownCrib } = form.elements;
   rules.replaceChildren(...presets.map(([value, label]) => el("option", { value }, label)));
   const given = new URLSearchParams(location.search);
-  players.value = given.get("players") ?? (given.has("cards") ? 2 : Math.min(names.length, 4));
-  rules.value = given.get("rules") ?? "standard";
+  // An address with cards means the same at any table.
+  const usual = given.has("cards") ? { players: 2, rules: "standard" } : table;
+  players.value = given.get("players") ?? Math.min(usual.players, 4);
+  rules.value = given.get("rules") ?? usual.rules;
   ownCrib.checked = given.has("own_crib");
   box.value ||= given.get("cards") ?? "";
 }
