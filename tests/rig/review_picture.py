@@ -1,6 +1,7 @@
-"""Takes the picture of a review for the docs: python -m tests.rig.review_picture"""
+"""Takes the pictures of a finished game for the docs: python -m tests.rig.review_picture"""
 
 import io
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,17 +14,26 @@ from tests.rig.screenshots import IMAGES
 from tests.rig.web import TableBoard
 
 
+def save(name, screenshot):
+    picture = Image.open(io.BytesIO(screenshot)).convert("RGB")
+    small = picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=2)
+    small.save(IMAGES / f"{name}.png", optimize=True)
+
+
 def main():
     with TemporaryDirectory() as data, chromium() as running:
         keep(Path(data), played("c"))
-        board = TableBoard(make_setup(), Path(data))
-        page = new_page(running)
-        page.set_viewport_size({"width": 940, "height": 900})
-        page.goto(board.server.url + "history/c")
-        page.wait_for_selector("#chances svg", timeout=60_000)
-        picture = Image.open(io.BytesIO(page.locator("#review").screenshot())).convert("RGB")
-        picture.save(IMAGES / "review.png", optimize=True)
-        board.server.close()
+        with closing(TableBoard(make_setup(), Path(data)).server) as server:
+            page = new_page(running)
+            page.set_viewport_size({"width": 1152, "height": 900})
+            page.goto(server.url + "history/c#90", wait_until="networkidle")
+            page.wait_for_selector("#chances svg", timeout=60_000)
+            down_to = page.locator("#review").bounding_box()["y"]
+            clip = {"x": 0, "y": 0, "width": 1152, "height": down_to}
+            save("history", page.screenshot(clip=clip, full_page=True))
+
+            page.set_viewport_size({"width": 940, "height": 900})
+            save("review", page.locator("#review").screenshot())
 
 
 if __name__ == "__main__":
