@@ -57,6 +57,7 @@ def animation(name: str, driver: str = "pico", show_blocks: bool = False) -> Non
         until(lambda: set(pico.colours) == {1})
         outputs.add_tracks(link.show)
         outputs.show(pegs_at(0))
+        until(lambda: 0 in pico.colours)  # a scene that is not yet drawn gives way to the next
         began = time.monotonic()
         for walk in range(1, WALKS + 1):
             outputs.show(pegs_at(29 * walk))
