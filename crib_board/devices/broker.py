@@ -77,6 +77,11 @@ class Broker(Worker[None]):
         with self._lock:
             self._kept[topic] = self._unsent[topic] = message
 
+    def say(self, topic: str, payload: bytes) -> None:
+        """Sends it once."""
+        with self._lock:
+            self._unsent[topic] = Retained(payload)
+
     def clear(self, topic: str) -> None:
         with self._lock:
             self._kept.pop(topic, None)

@@ -167,6 +167,21 @@ def test_nothing_is_lost_or_doubled_when_all_three_restart(pub):
         pub.collects([121, 0], [121, 2])
 
 
+def test_a_table_that_went_off_with_the_broker_is_not_shown_as_playing(pub):
+    saved = pub.broker.persist()
+    pub.broker.cut()
+    pub.broker.start()
+    with pub.table(), pub.table("Table 2"):
+        until(lambda: saved.exists() and saved.read_bytes().count(b"/state") >= 2)
+        pub.broker.cut()  # switched off at the wall, so no will is published
+    pub.broker.start()
+    with pub.table("Table 2"), pub.broker.display() as display:
+        until(lambda: display.heard.get("crib-board/Table 1/online") == b"true")
+        with pub.collector() as bar:
+            until(lambda: shown(bar) == dict.fromkeys(("Bar", "Table 2"), (True, [0, 0])))
+            until(lambda: display.heard["crib-board/Table 1/online"] == b"false")
+
+
 def test_a_win_taken_back_while_apart_leaves_the_collectors_history(pub):
     with pub.collector():
         with pub.table() as table:

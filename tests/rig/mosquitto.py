@@ -18,8 +18,28 @@ from tests.rig.waiting import until
 HOST, USER, PASSWORD = "127.0.0.1", "crib-board", "fifteen-two"
 
 
+class Display(Client):
+    """A maker's own client. Its `heard` has each topic's latest payload."""
+
+    def __init__(self):
+        super().__init__(CallbackAPIVersion.VERSION2)
+        self.heard, self._said = {}, {}
+        self.on_connect = lambda *_: self.subscribe("crib-board/#")
+        self.on_message = self._hear
+
+    def publish(self, topic, payload, **options):
+        self._said[topic] = payload
+        return super().publish(topic, payload, **options)
+
+    def _hear(self, _client, _data, message):
+        """Where it speaks for a board, it answers as one does to being called off."""
+        self.heard[message.topic] = message.payload
+        if (message.payload, self._said.get(message.topic)) == (b"false", "true"):
+            self.publish(message.topic, "true", retain=True)
+
+
 class Mosquitto:
-    """It keeps nothing on disk, so a restart forgets every retained message."""
+    """Unless told to `persist`, a restart forgets every retained message."""
 
     def __init__(self, folder):
         self._program, self._process = need("mosquitto"), None
@@ -35,6 +55,13 @@ class Mosquitto:
             [self._program, "-c", self._config], stderr=subprocess.DEVNULL
         )
         until(self._listens)
+
+    def persist(self):
+        """As Debian's does, though at each change. It takes effect at the next start."""
+        lines = ["persistence true", f"persistence_location {self._config.parent}/"]
+        lines += ["autosave_on_changes true", "autosave_interval 1"]
+        self._config.write_text("\n".join([self._config.read_text(), *lines]))
+        return self._config.with_name("mosquitto.db")
 
     def _listens(self):
         assert self._process.poll() is None
@@ -63,11 +90,7 @@ class Mosquitto:
 
     @contextlib.contextmanager
     def display(self):
-        """A maker's own client. Its `heard` has each topic's latest payload."""
-        client = Client(CallbackAPIVersion.VERSION2)
-        client.heard = {}
-        client.on_connect = lambda *_: client.subscribe("crib-board/#")
-        client.on_message = lambda _c, _d, said: client.heard.update({said.topic: said.payload})
+        client = Display()
         client.username_pw_set(USER, PASSWORD)
         client.connect(HOST, self.port)
         client.loop_start()

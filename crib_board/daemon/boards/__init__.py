@@ -91,7 +91,7 @@ class Boards(Worker[None]):
             if known.board == self._name:
                 self._heard_of_itself(known.kind, payload, live)
             if self._collector:
-                self._heard_as_collector(self._collector, known, payload)
+                self._heard_as_collector(self._collector, known, payload, live)
         except (ValueError, RecursionError) as error:
             log.debug("Ignored a message on %s: %s", topic, error)
 
@@ -102,13 +102,18 @@ class Boards(Worker[None]):
             if msgspec.json.decode(payload, type=Sender).run != self._run:
                 self._twin_until = time.monotonic() + TWIN_QUIET
         elif kind == ONLINE and payload != b"true":
-            # The will of a twin, or of a connection that the broker was slow to give up.
+            # A collector's doubt, or the will of a twin or of an old connection.
             self._broker.keep(self._online, Retained(b"true"))
             self._twin_until = 0
 
-    def _heard_as_collector(self, collector: Collector, topic: Topic, payload: bytes) -> None:
+    def _heard_as_collector(
+        self, collector: Collector, topic: Topic, payload: bytes, live: bool
+    ) -> None:
         if topic.kind == ONLINE:
-            self._tables.set_online(topic.board, payload == b"true")
+            self._tables.set_online(topic.board, live and payload == b"true")
+            if not live and payload == b"true":
+                # A broker that lost power published no wills. A board that is on will deny this.
+                self._broker.say(str(topic), b"false")
         elif topic.kind == STATE:
             self._tables.set_state(topic.board, payload)
         elif topic.kind == GAMES and payload:
