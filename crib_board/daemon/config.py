@@ -269,6 +269,9 @@ def parse_config(text: str, folder: Path, sim: bool = False) -> Config:
 
 
 def _check_mqtt(mqtt: Mqtt) -> None:
+    host, _, port = mqtt.host.partition(":")
+    if port.isdecimal():
+        raise ValueError(f'mqtt.host takes no port; expected host = "{host}" and port = {port}')
     if mqtt.password and not mqtt.username:
         raise ValueError("mqtt.password needs an mqtt.username")
     if mqtt.collect and not mqtt.host:

@@ -161,6 +161,7 @@ def test_a_simulated_board_idles_only_as_far_as_it_is_told(load):
         (USB + 'held = { KEY_F1 = "A" }', "KEY_F1, which is not in the keymap"),
         ('[mqtt]\npassword = "x"', "needs an mqtt.username"),
         ("[mqtt]\ncollect = true", "needs an mqtt.host"),
+        ('[mqtt]\nhost = "10.42.0.1:1883"', 'expected host = "10.42.0.1" and port = 1883'),
         ('[mqtt]\nboard = "a/b"', "without / + or #"),
         ('[mqtt]\nboard = "a\\tb"', "expected printable"),
         ('[keypad]\nkeymap = "3x4"', 'expected "4x5", "4x4" or a list of rows'),
