@@ -39,7 +39,7 @@ def read_usb_keymap(
 ) -> UsbKeymap:
     """A USB keypad's keymap, with every key but the `others`, which are on the board already."""
     keymap = STANDARD if isinstance(given, str) else UsbKeymap(_usb_keys(given, "usb.keymap"), {})
-    keymap = UsbKeymap(keymap.tapped, _usb_keys(held, "usb.held") or keymap.held)
+    keymap = UsbKeymap(keymap.tapped, keymap.held | _usb_keys(held, "usb.held"))
     for name in keymap.held:
         if name not in keymap.tapped:
             raise ValueError(f"usb.held has a long press of {name}, which is not in the keymap")

@@ -69,6 +69,8 @@ class Typing:
         if name == last and 0 <= stamp - then < FASTEST_REPEAT:  # a worn switch, or a pad's 000 key
             return []
         pressed = self._short_press()
+        if pressed and name not in self._keymap.tapped:  # that press may close the arrow's list
+            return pressed
         if self._standard and (last, name) == ("KEY_1", "KEY_0"):
             pressed = []
         if name in self._keymap.held:

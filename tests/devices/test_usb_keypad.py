@@ -61,6 +61,19 @@ def test_either_standard_pad_reaches_every_key_by_real_names():
     assert STANDARD.tapped.keys() <= ecodes.ecodes.keys()
 
 
+def test_a_long_press_of_ones_own_leaves_a_number_pad_its_others():
+    keymap = read_usb_keymap("standard", {"KP9": "MENU", "KPDOT": "UNDO"}, ())
+    script = " ".join(f"+{name} 1.0 -{name}" for name in ("KP9", "KPDOT", "KPMINUS", "KP1"))
+    assert typed(script, keymap) == "MENU UNDO FLUSH P1"
+
+
+@pytest.mark.parametrize(("name", "key"), [("KEY_1", "A"), ("KEY_KPENTER", "OK")])
+def test_an_arrow_does_not_follow_a_key_that_may_have_closed_the_list(name, key):
+    typing = Typing(STANDARD)
+    assert typing.down(name, 0, 0, in_menu=True) == []
+    assert typing.down("KEY_DOWN", 0.2, 0.2, in_menu=True) == [key]
+
+
 def test_a_macro_pad_has_none_of_a_keyboards_habits():
     keymap = read_usb_keymap({"1": "A", "0": "K", "c": "2"}, {"0": "GO"}, tuple(Key))
     assert typed("1 0 +LEFTCTRL C -LEFTCTRL +0 1.0 -0", keymap) == "A K 2 GO"
