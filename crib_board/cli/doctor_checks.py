@@ -151,9 +151,11 @@ class Checks:
             settings.controller, settings.bus, settings.address, reset, settings.rotation == 180
         )
         unless_hung(lambda: panel.show(edge_card(), 255), BUS_TIMEOUT)
-        if _watched("The screen should show a frame around its very edge, and no snow."):
-            time.sleep(LOOK)
-        unless_hung(panel.blank, BUS_TIMEOUT)
+        try:
+            if _watched("The screen should show a frame around its very edge, and no snow."):
+                time.sleep(LOOK)
+        finally:  # left at full brightness by Ctrl-C, it would burn in
+            unless_hung(panel.blank, BUS_TIMEOUT)
         panel.close()
         return f"answers at {settings.address:#04x} on bus {settings.bus}{_speed(settings.bus)}"
 

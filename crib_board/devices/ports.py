@@ -59,6 +59,10 @@ class Controller:
                 return cls(name)
             except Fault as error:
                 fault = error
+        if port and isinstance(fault, Unplugged):
+            raise Unplugged(
+                f'No serial port is at {port}; tracks.port = "auto" would search. {fault.advice}'
+            )
         raise fault
 
     @classmethod

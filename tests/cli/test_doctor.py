@@ -220,3 +220,17 @@ def test_the_guided_test_names_a_dead_key_and_a_dark_track(rig, doctor):
 def test_leaving_the_guided_test_is_no_pass(rig, doctor):
     code, said, _ = guided(rig, doctor, ["MENU", "MENU"])
     assert (code, "Left before the end" in said) == (1, True)
+
+
+def test_ctrl_c_leaves_the_screen_dark(rig, doctor, monkeypatch):
+    def interrupt(what_to_see):
+        assert rig.screen.on
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(doctor_checks, "_watched", interrupt)
+    assert (doctor("--only", "oled")[0], rig.screen.on) == (1, False)
+
+
+def test_a_port_that_the_config_names_and_is_not_there_is_named(rig, doctor, tmp_path):
+    code, said = doctor("--only", "leds", config=f'tracks.port = "{tmp_path}/ttyACM7"')
+    assert code == 1 and "ttyACM7" in said and 'tracks.port = "auto"' in said
