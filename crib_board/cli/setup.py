@@ -13,7 +13,7 @@ from crib_board.cli.setup_screen import set_up_screen
 from crib_board.cli.setup_session import Session, heading, say
 from crib_board.cli.setup_tracks import set_up_tracks
 from crib_board.daemon.config import Config, config_to_write, default_data_dir, parse_config
-from crib_board.daemon.config_edit import config_text, edited, replace_file, update_config
+from crib_board.daemon.config_edit import Changes, config_text, edited, replace_file, update_config
 from crib_board.devices.trouble import Fault
 from crib_board.store.database import nearest_folder
 from crib_board.tomlfile import convert, parse_toml, spelt
@@ -47,12 +47,19 @@ def setup_command(config: Path | None) -> None:
         raise click.ClickException(f"{fault} Nothing was changed.") from None
 
 
-def _read(path: Path) -> Config:
-    """Faults that no answer could put right are found now, before anyone has pressed 20 keys."""
+def _check(path: Path, changes: Changes) -> None:
     text = config_text(path)
     try:
-        parse_config(edited(text, NO_PARTS), path.parent)
-        config = convert(parse_toml(text), Config)
+        parse_config(edited(text, changes), path.parent)
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+
+
+def _read(path: Path) -> Config:
+    """Faults that no answer could put right are found now, before anyone has pressed 20 keys."""
+    _check(path, NO_PARTS)
+    try:
+        config = convert(parse_toml(config_text(path)), Config)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
     if not os.access(nearest_folder(Path(os.path.realpath(path)).parent), os.W_OK):
@@ -70,6 +77,10 @@ def _finish(session: Session, path: Path) -> None:
         return
     for setting, value in changes.items():
         click.echo(f"  {setting} = {spelt(value)}" if value is not None else f"  no {setting}")
+    for name in session.files:
+        click.echo(f"  and {name} beside it")
+    # Checked before any file is written, when a layout file may not be there yet.
+    _check(path, changes | {"tracks.layout": None})
     click.confirm(f"Write this to {path}?", default=True, abort=True)
     for name, text in session.files.items():
         replace_file(path.parent / name, text)

@@ -12,7 +12,7 @@ from crib_board.daemon.config import numbers
 from crib_board.devices import pins
 from crib_board.devices.learning import Join, Press, Wires, grid_of, usb_press
 from crib_board.devices.trouble import Fault
-from crib_board.devices.usb_keypad import Keyboards
+from crib_board.devices.usb_keypad import Keyboards, Unplugged
 from crib_board.table.keys import RANK_KEYS, SIDE_KEYS, Key
 
 T = TypeVar("T")
@@ -170,7 +170,8 @@ def _usb_keypad(session: Session, beside_matrix: bool) -> bool:
     try:
         found: list[str] | None = _plugged_in()
     except Fault as fault:
-        if not click.confirm("None is plugged in. Will this board have one?", default=False):
+        why = "None is plugged in" if isinstance(fault, Unplugged) else fault.brief
+        if not click.confirm(f"{why}. Will this board have one?", default=False):
             return False
         found = keep_looking(_plugged_in, fault)
     else:
@@ -198,17 +199,22 @@ def _plugged_in() -> list[str]:
 
 def _usb_settings(among_others: bool, buttons: bool) -> dict[str, object]:
     """A keypad is held only while a key is awaited: it may be the one typing these answers."""
-    ways = {True: "a number pad or a keyboard, with the usual legend", False: "learn each key"}
-    standard = choose("Which keymap?", ways, True)
+    # Some number pads send a keyboard's digits, which lack the long presses of their legend.
+    ways: dict[tuple[str, ...], str] = {
+        ("KEY_KP7",): "a number pad, with the usual legend",
+        ("KEY_7", "KEY_KP7"): "a keyboard",
+        (): "learn each key",
+    }
+    sevens = choose("Which keymap?", ways, ("KEY_KP7",))
     time.sleep(LET_GO)
     with contextlib.closing(Keyboards()) as keyboards:
-        click.echo(f"Press {'its 7' if standard else 'any key on it'}: ", nl=False)
+        click.echo(f"Press {'its 7' if sevens else 'any key on it'}: ", nl=False)
         device, heard = usb_press(keyboards)
         click.echo(f"{heard.switch}, on {device}")
-    if standard and heard.switch in ("KEY_KP7", "KEY_7"):
+    if heard.switch in sevens:
         only = device if among_others else "any"
         return {"usb.device": only, "usb.keymap": "standard", "usb.held": None}
-    if standard:
+    if sevens:
         say("That is not the usual 7, so its keys must be learnt.")
     with contextlib.closing(Keyboards(device)) as keyboards:
         keyboards.look()

@@ -62,6 +62,8 @@ def _find(session: Session) -> tuple[str, bool]:
     driver = choose(question, {"none": "nothing: this board has none", **DRIVERS}, seen)
     if driver == "none":
         return driver, False
+    if driver != session.config.tracks.driver:  # the port that it names is the other's
+        session.changes["tracks.port"] = "auto"
     return driver, bool(keep_looking(lambda: _greet(session, driver), faults[driver]))
 
 

@@ -218,6 +218,15 @@ def test_a_number_pad_is_told_from_the_keyboard_beside_it(file, usb, no_screen):
     assert (config.keypad.driver, config.usb) == ("usb", replace(Config().usb, device="1a2c:2124"))
 
 
+def test_a_keypad_that_cannot_be_taken_is_not_called_absent(file, usb, no_screen):
+    usb.plug(taken=True)
+    with at_a_terminal("setup", "--config", file) as terminal:
+        skip(terminal, "screen", "pins")
+        terminal.see("Keypad in use elsewhere")
+        skip(terminal, "usb", "tracks")
+        write(terminal)
+
+
 def test_a_macro_pad_of_twelve_keys_is_learnt_at_the_second_try(file, usb, no_screen):
     file.write_text('keypad.driver = "usb"\n[usb.keymap]\nKEY_NONSENSE = "A"\n[web]\nport = 80\n')
     pad, names = usb.plug(), [f"KEY_F{number}" for number in range(1, 13)]
@@ -227,7 +236,8 @@ def test_a_macro_pad_of_twelve_keys_is_learnt_at_the_second_try(file, usb, no_sc
         terminal.answer("own keymap", "n")
         for order, verdict in ((names[::-1], "n"), (names, "y")):
             terminal.answer("Which keymap?")
-            tap(terminal, "Press its 7", pad, "KEY_F7")
+            # A pad that sends a keyboard's digits lacks the number pad's long presses.
+            tap(terminal, "Press its 7", pad, "KEY_F7" if verdict == "n" else "KEY_7")
             terminal.see("must be learnt")
             for place, key in enumerate(EVERY_KEY):
                 tap(terminal, f"Press {key}", pad, "KEY_LEFTCTRL")
@@ -285,6 +295,34 @@ def test_the_panels_are_found_whichever_way_they_run(tmp_path, file, no_screen, 
     tracks = load_config(file).tracks
     assert (tracks.driver, tracks.layout == "panels-chain") == ("wled", way == USUAL)
     assert load_layout(tracks.layout).positions == tuple((10 * x, 10 * y) for x, y in places)
+
+
+@pytest.mark.parametrize(("choice", "port"), [("2", "auto"), ("3", "{}/pico")])
+def test_a_named_port_is_kept_only_for_its_own_controller(tmp_path, file, no_screen, choice, port):
+    file.write_text(f'tracks.port = "{tmp_path}/pico"')
+    with at_a_terminal("setup", "--config", file) as terminal:
+        skip(terminal, "screen", "pins", "usb")
+        terminal.answer("What drives the tracks?", choice)
+        terminal.answer("Look again?", "n")
+        terminal.answer("What does it light?")
+        write(terminal)
+    assert load_config(file).tracks.port == port.format(tmp_path)
+
+
+def test_answers_that_make_no_config_leave_the_panels_file_alone(tmp_path, file, usb, no_screen):
+    file.write_text('usb.keymap = { KEY_A = "P1" }')
+    panels_file = tmp_path / "panels-from-setup.toml"
+    panels_file.write_text("# as it was")
+    usb.plug()
+    with simulated_wled(tmp_path), at_a_terminal("setup", "--config", file) as terminal:
+        skip(terminal, "screen", "pins")
+        terminal.answer("keypad on USB?", "y")
+        terminal.answer("own keymap", "y")
+        terminal.answer("What does it light?")
+        terminal.type("2\n1\n1\n1\n1\ny\ny\n")
+        terminal.see("usb.keymap has no")
+        assert terminal.ends() == 2
+    assert panels_file.read_text() == "# as it was"
 
 
 @pytest.mark.parametrize("keys", ["\x04", "n\nn\nn\n1\nn\n"])
