@@ -11,7 +11,7 @@ from crib_board.table.labels import RANKS_SPOKEN, ranks_spoken
 from crib_board.table.prefs import Caller
 from crib_board.table.view import View
 
-_PUNCTUATION = ",.!?:'\u2019-"
+_PUNCTUATION = ",.!?:;'\u2019-"
 
 
 def to_say(view: View, caller: Caller) -> str:
