@@ -7,6 +7,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from crib_board.engine.choices import PLAYER_COUNTS, WAYS_TO_PLAY, Choices
+from crib_board.engine.mention import mention, plain
 from crib_board.engine.rules import (
     PRESETS,
     SETTINGS,
@@ -52,7 +53,8 @@ def usual_choices(view: View) -> Choices:
 
 def tally_in_words(view: View) -> str:
     points = tally.points if (tally := usual_choices(view).tally) else ()
-    return ", ".join(f"{side.name} {each}" for side, each in zip(view.sides, points, strict=False))
+    sides = zip(view.sides, points, strict=False)
+    return plain(", ".join(f"{mention(side.name)} {each}" for side, each in sides))
 
 
 def routes(feed: Feed) -> list[Route]:

@@ -31,6 +31,10 @@ TIMEOUT = 20_000
 HEAR = """window.heard = [];
   localStorage.caller = "cards";
   speechSynthesis.speak = (speech) => heard.push(speech.text);"""
+# Likewise: requests with a time limit reach it when the test calls `timeOut()`.
+IMPATIENT = """const limits = [];
+  AbortSignal.timeout = () => limits[limits.push(new AbortController()) - 1].signal;
+  window.timeOut = () => limits.forEach((limit) => limit.abort());"""
 
 expect.set_options(timeout=TIMEOUT)
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.rig.browser import browser, serious_faults, visit  # noqa: F401
+from tests.rig.browser import IMPATIENT, browser, serious_faults, visit  # noqa: F401
 from tests.rig.web import HERE, PHONES_SIDE
 
 # ruff: noqa: F811
@@ -55,7 +55,9 @@ def test_an_unpaired_phone_taps_in_a_hand_and_sees_which_cards_score(board, visi
 
 
 def test_typed_cards_are_counted_and_a_mistake_takes_the_old_count_away(board, visit):
-    page = visit(board.server.url + "count")
+    page = visit(board.server.url + "count", "phone on its side", script=IMPATIENT)
+    for part in "#table", "#pad":
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
     box = page.get_by_label("Or type the cards")
     box.fill("5d | 5h5c5sjd")
     expect(page.locator("#total")).to_have_text("29 points")
@@ -69,6 +71,17 @@ def test_typed_cards_are_counted_and_a_mistake_takes_the_old_count_away(board, v
     assert serious_faults(page) == []
     box.fill("5 5 J + 5")
     expect(page.locator("#total")).to_have_text("14 points")
+    box.fill("5h5c5sjd10d")
+    tap(page, "Take back a card, 2")
+    expect(box).to_have_value("5h5c5sjd 2")
+    expect(page.locator("#total")).to_have_text("14 points")
+
+    page.route("**/api/count?*", lambda route: None)
+    tap(page, "Take back a card, 5")
+    expect(page.locator("#total")).to_have_css("opacity", "0.6")
+    page.evaluate("timeOut()")
+    expect(page.locator("#status")).to_have_text("The board is not answering.")
+    expect(page.locator("#total")).to_be_empty()
 
 
 def test_bad_cards_get_a_400_with_the_cause(board):

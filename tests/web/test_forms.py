@@ -4,7 +4,14 @@ import pytest
 from playwright.sync_api import expect
 
 from crib_board.engine.setup import make_setup
-from tests.rig.browser import browser, open_board, press, serious_faults, visit  # noqa: F401
+from tests.rig.browser import (  # noqa: F401
+    IMPATIENT,
+    browser,
+    open_board,
+    press,
+    serious_faults,
+    visit,
+)
 
 # ruff: noqa: F811
 
@@ -159,6 +166,39 @@ def test_names_typed_after_a_win_are_asked_about(daemon, visit, game, winner):
     submit(page, "Save names")
     assert daemon.state["names"][0] == winner
     assert daemon.press("OK")["names"][0] == "Di"
+
+
+def test_a_name_goes_to_nobody_else_if_the_players_change_meanwhile(daemon, visit):
+    page = open_board(visit, daemon.url)
+    open_form(page, "Names")
+    for others in ["Cy", "Ann", "Bob"], ["Cy", "Ann"]:
+        page.get_by_label("Player 1").fill("Annie")
+        begin(daemon, len(others), names=others)
+        expect(page.locator(".who:not(:empty)")).to_have_text(others)
+        page.get_by_role("button", name="Save names").click()
+        expect(page.locator("#names-form .problem")).to_contain_text("players changed")
+        expect(page.get_by_label("Player 1")).to_have_value("Cy")
+        assert daemon.state["names"] == others
+
+
+def test_a_right_to_left_name_keeps_its_tally_after_it(daemon):
+    begin(daemon, 2, names=["שרה", "Bob"], scores=[120, 100])
+    daemon.press("J")
+    assert daemon.ask("api/choices", {})["tally"] == "\u2068שרה\u2069 1, Bob 0"
+
+
+def test_a_request_that_is_never_answered_is_given_up(daemon, visit):
+    page = visit("about:blank", "smallest phone", script=IMPATIENT)
+    page.route("**/api/layout", lambda route: route.abort(), times=1)
+    page.route("**/api/rules", lambda route: None, times=1)
+    page.goto(daemon.url)
+    expect(page.locator("#tracks svg")).to_be_visible()
+    page.get_by_role("button", name="New game").click()
+    expect(page.locator("#new-game")).to_have_css("opacity", "0.6")
+    page.evaluate("timeOut()")
+    expect(page.locator("#hint")).to_have_text("The board is not answering.")
+    expect(page.locator("#hint")).to_be_in_viewport()
+    open_form(page)
 
 
 def test_in_partnership_names_shows_who_sits_where_now(daemon, visit):

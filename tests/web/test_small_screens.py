@@ -51,3 +51,42 @@ def test_the_boards_screen_is_in_view_when_a_form_closes(daemon, visit, form, bu
     page.get_by_role("button", name=button).tap()
     expect(page.locator("#oled")).to_be_in_viewport(ratio=0.99)
     expect(page.locator("#guide")).to_be_in_viewport(ratio=0.9)
+    assert page.locator("#guide").bounding_box()["y"] > 50  # where no alarm covers it
+
+
+def test_a_double_tap_lands_on_nothing_new_but_lays_a_pair(daemon, visit):
+    daemon.press("K")
+    stopped_clock = "window.now = 0; performance.now = () => now"
+    page = open_board(visit, daemon.url, "smallest phone", script=stopped_clock)
+    sent = []
+    page.on("request", lambda request: sent.append(request.url.rpartition("/")[2]))
+
+    def tap(name):
+        """Gives the place, for the finger to come down on again."""
+        page.evaluate("now += 1000")
+        button = page.get_by_role("button", name=name, exact=True)
+        button.scroll_into_view_if_needed()
+        box = button.bounding_box()
+        place = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        page.touchscreen.tap(*place)
+        return place
+
+    def wait_until_under(place, selector):
+        under = "([x, y, selector]) => !!document.elementFromPoint(x, y).closest(selector)"
+        until(lambda: page.evaluate(under, [*place, selector]))
+
+    page.touchscreen.tap(*tap("7"))
+    until(lambda: daemon.state["count"] == 14)
+
+    tap("New game")
+    place = tap("Start")
+    wait_until_under(place, "form:not(.waiting) #start")
+    page.touchscreen.tap(*place)
+    tap("Cancel")
+    tap("Names")
+    place = tap("Save names")
+    wait_until_under(place, "[data-key]")
+    page.touchscreen.tap(*place)
+    tap("2")
+    expect(page.locator("#announce")).to_contain_text("Count 16")
+    assert (sent.count("game"), sent.count("keys")) == (1, 3)

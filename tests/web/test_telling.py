@@ -7,14 +7,27 @@ from playwright.sync_api import expect
 from crib_board.engine.setup import make_setup
 from crib_board.views.oled import render
 from crib_board.views.scene import Scene
+from crib_board.views.words import to_say
 from crib_board.web import picture
 from tests.rig.board import running_board
-from tests.rig.browser import HEAR, browser, open_board, press, serious_faults, visit  # noqa: F401
+from tests.rig.browser import (  # noqa: F401
+    HEAR,
+    SIZES,
+    browser,
+    open_board,
+    press,
+    serious_faults,
+    visit,
+)
 from tests.rig.waiting import until
 
 # ruff: noqa: F811
 
 IS_CUT = "(it) => it.scrollWidth > it.clientWidth"
+# Those whose words leave their own box, by more than a letter's tail.
+OVERRUN = """(all) => all.filter((it) =>
+  it.scrollWidth > it.clientWidth + 1 || it.scrollHeight > it.clientHeight + 5,
+).map((it) => it.textContent)"""
 CHRISTOPHERS = ["Ann", "Christopher Smith", "Christopher Jones"]
 
 
@@ -89,18 +102,32 @@ def test_the_caller_is_enough_to_follow_a_deal(tmp_path, visit):
         assert said[9:] == ["two.", "queen."]
 
 
-def test_long_names_keep_clear_of_the_totals(tmp_path, visit):
-    names = [f"{first} Featherstonehaugh" for first in ("Margaret", "Christopher", "Dorothy", "Al")]
-    with running_board(tmp_path, make_setup(4, names=names)) as daemon:
-        for size in ("television", "phone on its side"):
-            page = visit(daemon.url + "watch", size)
-            who, total = (page.locator(part).first for part in (".who", ".total"))
-            expect(who).to_contain_text(f"{names[0]} & {names[2]}")
-            assert who.evaluate("(it) => it.scrollHeight < it.clientHeight + 5")
-            assert (
-                who.bounding_box()["y"] + who.bounding_box()["height"]
-                <= total.bounding_box()["y"] + 5
-            )
+def test_the_caller_pauses_between_two_things_to_do(tmp_path):
+    with running_board(tmp_path, make_setup(2, "free")) as daemon:
+        daemon.press("2 4 6 8 K")
+        assert "pegs it; OK drops it" in to_say(daemon.scene.view, "cards")
+
+
+def test_long_names_run_over_nothing(tmp_path, visit):
+    firsts = "Margaret", "Christopher", "Dorothy", "Al", "Wilhelmina", "Bartholomew"
+    names = [f"{first} Featherstonehaugh-Smythe" for first in firsts]
+    settings = {"legs": "3", "match_points": "skunk-ladder"}
+    setup = make_setup(6, names=names, scores=[120, 50], settings=settings)
+    with running_board(tmp_path, setup) as daemon:
+        daemon.press("J")
+        page = visit("about:blank")
+        for path, size, parts in [
+            ("watch", "television", ".who, .tags, .now p"),
+            ("watch", "phone on its side", ".who, .tags, .now p"),
+            ("watch", "smallest phone", ".who, .tags, .now p"),
+            ("", "desktop", ".who, .tag"),
+        ]:
+            page.set_viewport_size(dict(zip(("width", "height"), SIZES[size], strict=True)))
+            page.goto(daemon.url + path)
+            expect(page.locator(".who").first).to_have_text(" & ".join(names[::2]))
+            assert page.locator(parts).evaluate_all(OVERRUN) == [], size
+        page.set_viewport_size({"width": 320, "height": 568})
+        expect(page.locator('[data-key="OK"]')).to_be_in_viewport(ratio=1)
 
 
 def test_the_scoreboard_shows_the_last_card_beside_the_first_hand(tmp_path, visit):

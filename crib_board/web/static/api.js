@@ -4,6 +4,7 @@ export const NO_ANSWER = "The board is not answering.";
 const TRIES = 3;
 const TRY_FOR = 2500;
 const BETWEEN_TRIES = 400;
+const GIVE_UP = 5000;
 
 const randomName = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 const device = randomName();
@@ -21,6 +22,9 @@ async function ask(path, options) {
   if (response.ok) return answer;
   throw Object.assign(new Error(answer.error), { status: response.status, answer });
 }
+
+// For a question that the board answers at once. Bad Wi-Fi can hold a request for minutes.
+export const promptly = () => AbortSignal.timeout(GIVE_UP);
 
 export const getJson = (path, signal) => ask(path, { signal });
 

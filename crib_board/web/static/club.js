@@ -1,11 +1,10 @@
 // A club night: who is here, the rounds, and the ranking.
 
-import { getJson } from "./api.js";
 import { checkIn, enterGame, nightSettings, playerCard } from "./club-dialogs.js";
 import { el } from "./dom.js";
 import { counted, entitle, note } from "./history-parts.js";
 import {
-  address, api, asked, button, buttons, complain, dash, day, dialog, draw, figures, link, makeSure, named,
+  address, api, asked, button, buttons, complain, dash, day, dialog, draw, fetchView, figures, link, makeSure, named,
   pairFirst, panel, printButton, send, today, watch,
 } from "./season-parts.js";
 
@@ -64,7 +63,7 @@ function rankingPanel(view, enter) {
 }
 
 async function otherNights() {
-  const { view } = await getJson(api("nights"));
+  const { view } = await fetchView("nights");
   const links = view.map(([night, { name, date }]) => el("li", {}, el("a", { href: address("/club", { night }) }, `${day(date, true)} · `, named(name))));
   dialog("Every night", [el("ul", { class: "lines" }, ...links)]);
 }
@@ -95,7 +94,7 @@ function show(view, mayEdit) {
 
 async function showNone(reason) {
   entitle("Club night");
-  const { may_edit } = await getJson(api("nights"));
+  const { may_edit } = await fetchView("nights");
   const about = el("p", {}, `${reason} Check the players in, and the board draws each round and keeps the ranking.`);
   draw(panel("Everyone for themselves", about, may_edit ? buttons(button("Start a club night", () => nightSettings(), { class: "button primary" })) : pairFirst()));
 }

@@ -5,6 +5,8 @@ import { el } from "./dom.js";
 const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
 const SUITS = { S: ["♠", "spades"], H: ["♥", "hearts"], D: ["♦", "diamonds"], C: ["♣", "clubs"] };
 const SPOKEN = { A: "ace", J: "jack", Q: "queen", K: "king", X: "ten-card" };
+const CARD = "(?:10|[1-9ATJQK])[SHDC♠♥♦♣]?";
+const RUN_TOGETHER = new RegExp(`^((?:${CARD})*?)${CARD}$`, "i"); // and all but the last of them
 
 // U+FE0E keeps a phone from drawing the suit as an emoji.
 const sign = (suit) => (suit ? `${SUITS[suit][0]}\ufe0e` : "");
@@ -29,7 +31,7 @@ export function fillPad(pad, box, changed) {
   }
 
   for (const rank of RANKS) key(rank, SPOKEN[rank] ?? rank, (text) => `${text} ${rank}`);
-  key("⌫", "Take back a card", (text) => text.replace(/\S+$/, ""), "plain");
+  key("⌫", "Take back a card", (text) => text.replace(/\S+$/, (word) => word.match(RUN_TOGETHER)?.[1] ?? ""), "plain");
   for (const [suit, [, name]] of Object.entries(SUITS)) {
     key(sign(suit), name, (text) => text.replace(/([\dAJQKT])[SHDC]?$/i, `$1${suit}`), `suit-${suit}`);
   }

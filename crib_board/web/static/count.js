@@ -1,6 +1,6 @@
 // Count a hand. The keys only write in the text box: the board reads it and does the counting.
 
-import { getJson } from "./api.js";
+import { getJson, promptly } from "./api.js";
 import { face, fillPad, gap } from "./count-pad.js";
 import { byId, el, setText } from "./dom.js";
 import "./options.js";
@@ -47,16 +47,23 @@ function show({ cards, note, points, crib: isCrib, spoken, combinations }) {
   setText(byId("spoken"), spoken);
 }
 
+function showWaiting(yes) {
+  for (const id of ["total", "table", "result"]) byId(id).classList.toggle("waiting", yes);
+}
+
 async function count(pause = 0) {
   const mine = ++asked;
   const query = new URLSearchParams({ cards: box.value, ...(crib.checked && { crib: "on" }) });
+  showWaiting(true);
   try {
-    const answer = await getJson(`/api/count?${query}`);
+    const answer = await getJson(`/api/count?${query}`, promptly());
     if (mine !== asked) return;
+    showWaiting(false);
     show(answer);
     history.replaceState(null, "", box.value ? `?${query}` : location.pathname);
   } catch (error) {
     if (mine !== asked) return;
+    showWaiting(false);
     // The last count is not that of these cards.
     setText(byId("total"), "");
     byId("result").hidden = true;

@@ -33,27 +33,28 @@ export function open(name) {
   byId(`${name}-dialog`).showModal();
 }
 
+// On a phone, the buttons that open the forms are well below the board's screen.
+export function showBoard() {
+  for (const id of ["guide", "oled"]) byId(id).scrollIntoView({ block: "nearest" });
+}
+
 // The dialog closes if `send` succeeds; otherwise it says why and keeps what was typed.
 export function onSubmit(name, send) {
   const form = byId(`${name}-form`);
   const dialog = byId(`${name}-dialog`);
-  let sending = false;
   form.querySelector(".cancel").addEventListener("click", () => dialog.close());
-  // On a phone, the button that opened it is well below the board's screen.
-  dialog.addEventListener("close", () => {
-    for (const id of ["guide", "oled"]) byId(id).scrollIntoView({ block: "nearest" });
-  });
+  dialog.addEventListener("close", showBoard);
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    if (sending) return;
-    sending = true;
+    if (form.matches(".waiting")) return;
+    form.classList.add("waiting");
     try {
       await send(event.submitter);
       dialog.close();
     } catch (error) {
       showProblem(name, error.message);
     } finally {
-      sending = false;
+      form.classList.remove("waiting");
     }
   });
 }

@@ -1,7 +1,7 @@
 // The board page's forms: opening each, and those for names, pairing and forgetting phones.
 
-import { change, getJson, postJson } from "./api.js";
-import { inputs, nameField, nameIn, onSubmit, open } from "./dialog.js";
+import { change, getJson, postJson, promptly } from "./api.js";
+import { inputs, nameField, nameIn, onSubmit, open, showBoard } from "./dialog.js";
 import { byId, el, setText } from "./dom.js";
 import { NewGame } from "./new-game.js";
 
@@ -14,25 +14,32 @@ export class Forms {
   constructor({ opening, paired, failed }) {
     const newGame = new NewGame(() => this.#scene.revision);
     const opens = (id, show) =>
-      byId(id).addEventListener("click", async () => {
+      byId(id).addEventListener("click", async ({ currentTarget: button }) => {
+        if (button.matches(".waiting")) return;
+        button.classList.add("waiting");
         opening();
         try {
-          this.#rules = await getJson("/api/rules");
+          this.#rules = await getJson("/api/rules", promptly());
           byId("known-names").replaceChildren(...this.#rules.names.map((value) => el("option", { value })));
           await show();
         } catch (error) {
           failed(error.message);
+          showBoard();
         }
+        button.classList.remove("waiting");
       });
     opens("new-game", () => newGame.open(this.#rules));
-    opens("names", () => this.#openNames());
+    opens("names", () => {
+      this.#listNames();
+      open("names");
+    });
     opens("phones", () => open("phones"));
     opens("pair", () => this.askForCode());
 
     onSubmit("names", () => this.#saveNames());
-    onSubmit("pair", () => postJson("/api/pair", { code: byId("code").value }).then(paired));
-    onSubmit("phones", () => postJson("/api/unpair", {}));
-    onSubmit("forget", () => postJson("/api/unpair", { everyone: true }));
+    onSubmit("pair", () => postJson("/api/pair", { code: byId("code").value }, promptly()).then(paired));
+    onSubmit("phones", () => postJson("/api/unpair", {}, promptly()));
+    onSubmit("forget", () => postJson("/api/unpair", { everyone: true }, promptly()));
     byId("forget-all").addEventListener("click", () => {
       byId("phones-dialog").close();
       open("forget");
@@ -72,7 +79,7 @@ export class Forms {
   }
 
   // The fields go by where people sit now, which in partnership is not their order in `people`.
-  #openNames() {
+  #listNames() {
     const { people, names, given_names } = this.#scene;
     const seated = [...names, ...people.filter((name) => !names.includes(name))];
     const places = seated.map((name) => people.indexOf(name));
@@ -83,18 +90,20 @@ export class Forms {
     });
     byId("seat-names").replaceChildren(...fields);
     for (const choice of inputs("which-game")) choice.checked = false;
-    open("names");
   }
 
   #saveNames() {
     const { given_names, revision, winner } = this.#scene;
     const { places, opened } = this.#naming;
     const typed = inputs("seat-names").map(nameIn);
-    // A name that was left alone here may have been changed on another device meanwhile.
-    const names = opened.map((before, place) => {
-      const name = typed[places.indexOf(place)];
-      return name === before ? given_names[place] : name;
-    });
+    // Another device may have changed names meanwhile, or begun a game with other players.
+    const here = opened.map((_, place) => typed[places.indexOf(place)]);
+    const names = here.map((name, place) => (name === opened[place] ? given_names[place] : name));
+    const clash = given_names.some((name, place) => name !== opened[place] && name !== names[place]);
+    if (clash || given_names.length !== opened.length) {
+      this.#listNames();
+      throw new Error("The players changed while this was open. Here they are now.");
+    }
     const for_game = winner === null ? null : byId("names-form").elements.game.value;
     return change("/api/names", { names, for_game, revision });
   }

@@ -1,8 +1,9 @@
 // The form for a new game. The board says how each change bears on the other fields.
 
-import { change, postJson } from "./api.js";
+import { change, postJson, promptly } from "./api.js";
 import { inputs, nameField, nameIn, offer, onSubmit, open, showProblem } from "./dialog.js";
 import { byId, el, setText } from "./dom.js";
+import { changedUnderFinger } from "./double-tap.js";
 
 const UNCONFIRMED = 428;
 
@@ -36,7 +37,7 @@ export class NewGame {
 
   async open(rules) {
     this.#rules = rules;
-    this.#form = await postJson("/api/choices", {});
+    this.#form = await postJson("/api/choices", {}, promptly());
     const { mode, dealer, names } = this.#form.choices;
     this.#own = { mode, dealer, names };
     const way = ([value, label]) => el("label", { class: "way" }, el("input", { type: "radio", name: "way", value }), label);
@@ -64,7 +65,7 @@ export class NewGame {
     this.#edits = this.#edits.then(async () => {
       let done = true;
       try {
-        this.#form = await postJson("/api/choices", { choices: this.#choices, ...edit }, AbortSignal.timeout(5000));
+        this.#form = await postJson("/api/choices", { choices: this.#choices, ...edit }, promptly());
         showProblem("game", "");
       } catch (error) {
         showProblem("game", error.message);
@@ -109,6 +110,7 @@ export class NewGame {
 
   #offerToAbandon(revision) {
     this.#abandonAt = revision;
+    if (revision !== null) changedUnderFinger();
     setText(byId("start"), revision === null ? "Start" : "Abandon and start");
   }
 

@@ -1,9 +1,9 @@
 // Choosing the board that fills in a result, and saying which one does.
 
-import { getJson } from "./api.js";
+import { getJson, promptly } from "./api.js";
 import { el } from "./dom.js";
 import { note } from "./history-parts.js";
-import { api, button, complain, dialog, named } from "./season-parts.js";
+import { button, complain, dialog, fetchView, named } from "./season-parts.js";
 
 const OFFERED = 8; // games a board
 
@@ -18,8 +18,8 @@ function gameText({ date, sides, scores }) {
 export async function chooseBoard(title, remark, follow) {
   // Only a board that collects from others has a list of tables.
   const [games, room] = await Promise.all([
-    getJson(api("games")).then((answer) => answer.view, complain),
-    getJson("/api/tables").catch(() => ({ tables: [] })),
+    fetchView("games").then((answer) => answer.view, complain),
+    getJson("/api/tables", promptly()).catch(() => ({ tables: [] })),
   ]);
   if (!games) return;
   const others = new Set([...room.tables.filter((table) => !table.here), ...games].map((each) => each.board).filter(Boolean));

@@ -61,7 +61,7 @@ export function watch(what, query, show, missing) {
   async function ask(now = true) {
     clearTimeout(timer);
     const mine = ++turn;
-    const answer = await getJson(api(what, query), AbortSignal.timeout(GIVE_UP)).catch((error) => error);
+    const answer = await fetchView(what, query).catch((error) => error);
     if (mine !== turn) return;
     if (!document.hidden) timer = setTimeout(() => ask(false), ASK_EVERY);
     const fault = answer instanceof Error && answer.status !== 404;
@@ -81,6 +81,7 @@ export function watch(what, query, show, missing) {
   return ask;
 }
 
+export const fetchView = (what, query) => getJson(api(what, query), AbortSignal.timeout(GIVE_UP));
 export const send = (what, query, body) => postJson(api(what, query), body, AbortSignal.timeout(GIVE_UP));
 
 // Chooses a file and sends it. `done(answer)` follows the board's report.

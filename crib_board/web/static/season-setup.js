@@ -1,9 +1,8 @@
 // The form for a season. It sends the same settings as a season's file holds.
 
-import { getJson } from "./api.js";
 import { byId, el, setText } from "./dom.js";
 import { counted, entitle } from "./history-parts.js";
-import { address, api, asked, button, buttons, draw, field, makeSure, option, pairFirst, send, upload } from "./season-parts.js";
+import { address, asked, button, buttons, draw, fetchView, field, makeSure, option, pairFirst, send, upload } from "./season-parts.js";
 
 const TIES = { legs: "Legs won", tables: "Tables won", "head-to-head": "Head-to-head", wins: "Matches won", "leg-difference": "Leg difference" };
 const MEETINGS = ["Once", "Twice: home and away", ...[3, 4, 5, 6, 7, 8].map((times) => `${times} times`)];
@@ -104,7 +103,7 @@ async function submit(before) {
 
 async function start() {
   const from = asked.season ?? asked.like;
-  const { view, may_edit } = await getJson(api(from ? "setup" : "nights", { season: from }));
+  const { view, may_edit } = await fetchView(from ? "setup" : "nights", { season: from });
   if (!may_edit) return draw(pairFirst());
   if (asked.season) {
     entitle("Teams and format");

@@ -1,8 +1,11 @@
 // What both live pages say about the sides, the connection and the board's health.
 
-import { getJson } from "./api.js";
+import { getJson, promptly } from "./api.js";
 import { byId, setText, shrinkUntil } from "./dom.js";
 import { Tracks } from "./tracks.js";
+
+const SMALLEST = 8; // CSS pixels
+const RETRY = 1000;
 
 export function showConnection(connected) {
   document.body.classList.toggle("lost", !connected);
@@ -27,11 +30,19 @@ export function tallyOf(scene, { legs, match_points }) {
   return counted(legs, match ? "leg" : "win") + points;
 }
 
-// A name is never cut: it is set smaller until it is within its max-height with no word broken.
+// A name is set smaller until it is within its max-height, with no word broken if half size will
+// do that. One that is too long even in the smallest type is given the room that it needs.
 export function fitName(node) {
-  const room = parseFloat(getComputedStyle(node).maxHeight) + 1 || Infinity;
-  node.classList.add("fitting");
-  shrinkUntil(() => node.scrollWidth <= node.clientWidth && node.offsetHeight <= room, node, 0.5);
+  const style = getComputedStyle(node);
+  node.classList.remove("overlong");
+  const room = parseFloat(style.maxHeight) + 1 || Infinity;
+  const fits = () => node.scrollWidth <= node.clientWidth && node.offsetHeight <= room;
+  node.classList.add("fitting", "unbroken");
+  shrinkUntil(fits, node, 0.5);
+  const whole = fits();
+  node.classList.remove("unbroken");
+  if (!whole) shrinkUntil(() => fits() || parseFloat(style.fontSize) < SMALLEST, node, 0.2);
+  node.classList.toggle("overlong", !fits());
   node.classList.remove("fitting");
 }
 
@@ -42,9 +53,13 @@ export class LiveTracks {
   #layout;
   #scene;
   #frame = "";
+  #retry;
 
   async reload() {
-    const layout = await getJson("/api/layout").catch(() => null);
+    clearTimeout(this.#retry);
+    const layout = await getJson("/api/layout", promptly()).catch(() => null);
+    // The stream may have outlived this request, and then nothing else would ask again.
+    if (!layout) this.#retry = setTimeout(() => this.reload(), RETRY);
     if (!layout || JSON.stringify(layout) === this.#layout) return;
     this.#layout = JSON.stringify(layout);
     this.#tracks = new Tracks(this.#element, layout);

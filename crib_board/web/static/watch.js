@@ -38,13 +38,14 @@ function sideCard(scene, side, number) {
 }
 
 const card = (rank, kind = "") => el("span", { class: `card ${kind}` }, RANKS[rank]);
+const words = (text) => el("span", { class: "words" }, text);
 const figure = (label, number) => el("span", { class: "figure" }, `${label} `, el("b", {}, number));
 
 // A headline, and what goes under it. Menus are the table's own business.
 function happening({ screen, goal }) {
   switch (screen.type) {
     case "between":
-      return [screen.headline, screen.note || goal];
+      return [screen.headline, words(screen.note || goal)];
     case "play":
       return [`${screen.who} to play`, ...screen.cards.map((rank) => card(rank)), figure("Count", screen.count)];
     case "show": {
@@ -56,7 +57,7 @@ function happening({ screen, goal }) {
       if (screen.number === null) return [goal];
       return [screen.title, ...screen.ranks.map((rank) => card(rank)), figure("Peg", screen.number)];
     case "over":
-      return [screen.headline, screen.lines.join(" · ")];
+      return [screen.headline, words(screen.lines.join(" · "))];
     default:
       return [goal];
   }
@@ -94,8 +95,8 @@ function showScene(scene) {
   // A hand being shown is spelt out before it is pegged, so that the table can check it.
   const worth = [...(scene.screen.spoken?.slice(0, 1) ?? []), ...(scene.screen.notes ?? [])];
   byId("last-count").replaceChildren(
-    ...worth.map((words) => el("span", {}, words)),
-    ...scene.last_scores.map((words) => el("span", { class: worth.length ? "earlier" : "" }, words)),
+    ...worth.map((line) => el("span", {}, line)),
+    ...scene.last_scores.map((line) => el("span", { class: worth.length ? "earlier" : "" }, line)),
   );
   showChances(scene);
   setText(byId("announce"), [scene.last_count, totalsInWords(scene)].filter(Boolean).join(". "));
