@@ -60,16 +60,19 @@ class Wled(Controller):
 
     def show(self, frame: bytes, channels: Sequence[int]) -> None:
         message = adalight(capped(frame))
-        self._send(message)
+        if not self._send(message):
+            self._send(message)
         if not self._live:  # WLED clears the frame that takes it over from its own effects
             self._send(message)
             self._live = True
 
-    def _send(self, message: bytes) -> None:
+    def _send(self, message: bytes) -> bool:
+        """False if it was lost, and the controller had to be found again."""
         with self._faults():
-            if not self._asks_version(message, SLOW_REPLY):
+            if not (answered := self._asks_version(message, SLOW_REPLY)):
                 self.garbled_at.append(time.monotonic())
                 self._shake_hands()
+        return answered
 
     def _shake_hands(self) -> None:
         """Tries each speed, for about 3 s in all: opening the port restarts some controllers."""

@@ -111,6 +111,15 @@ def test_a_restart_back_to_the_slow_speed_heals(wled):
         until(lambda: wled.colours == peg(3))
 
 
+def test_the_frame_that_meets_a_restart_is_shown_with_no_wait_for_another(wled):
+    wled.plug()
+    with contextlib.closing(driver.Wled(wled.port)) as controller:
+        controller.show(peg(3), (512,))
+        wled.restart()
+        controller.show(peg(4), (512,))
+        assert wled.colours == peg(4)
+
+
 @pytest.mark.parametrize("lost", [1, 2, 700])
 def test_lost_bytes_never_turn_colours_into_commands(wled, lost):
     wled.plug()
