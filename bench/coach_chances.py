@@ -40,6 +40,8 @@ OTHERS = {
     "losing, 2 players": make_setup(2, preset="losing"),
     "muggins, 2 players": make_setup(2, settings={"muggins": True}),
     "pegs, 3 players": make_setup(3, mode="pegs"),
+    "free, 2 players": make_setup(2, mode="free"),
+    "free, 3 players": make_setup(3, mode="free"),
 }
 
 

@@ -63,7 +63,7 @@ def against_greed() -> None:
 
 
 def mistakes_are_real(players: int, deals: int = 2000) -> None:
-    """Play out each card that would be called a mistake, and the better one, on the same hands."""
+    """Play out each card that is behind by the margin, and the best one, on the same hands."""
     games, rng = Games(make_setup(players), 0, SEED), np.random.default_rng(SEED)
     plays = Plays(games.player.variant, games.deal(deals))
     terms, outcomes, choice = play_out(games.player, plays, rng)

@@ -27,14 +27,19 @@ class Round(NamedTuple):
     scores: Array  # by game, step and side, running on past the target
 
     def moment(self, row: int, step: int) -> Moment:
-        """The game just after a step, by way of the engine. Step -1 is before the starter."""
+        """The game just after a step, by way of the engine. Step -1 is before the starter.
+
+        In mode `free` the table never passes the deal, so the board has only the totals.
+        """
         setup = replace(self.setup, scores=tuple(self.before[row].tolist()))
+        if setup.mode == "free":
+            totals = self.scores[row, step] if step >= 0 else self.before[row]
+            return _pegged(Moment(new_game(replace(setup, scores=None))), totals)
         moment = Moment(new_game(setup))
         for number, entry in zip(range(step + 1), self._entries(row), strict=False):
             scored = self.scores[row, number] - moment.game.scores
             if setup.mode == "pegs":
-                for side in np.flatnonzero(scored).tolist():
-                    moment = moment.then(e.Peg(side + 1, int(scored[side])))
+                moment = _pegged(moment, scored)
             elif isinstance(entry, e.Count):
                 play, seat = moment.game.deal.play, moment.game.turn
                 all_laid = moment.game.phase == "show" and play and len(play.hands[seat - 1]) == 4
@@ -58,6 +63,12 @@ class Round(NamedTuple):
             yield e.Count(
                 tuple(ranks_of(cards).tolist()), flush, 4 * (JACK - 1) + starter % 4 in cards
             )
+
+
+def _pegged(moment: Moment, points: Array) -> Moment:
+    for side in np.flatnonzero(points).tolist():
+        moment = moment.then(e.Peg(side + 1, int(points[side])))
+    return moment
 
 
 class Games:

@@ -1,23 +1,16 @@
 """Each side's chance of winning from a position, between players like the coach's own."""
 
-from collections.abc import Iterator
 from functools import lru_cache
-from heapq import nlargest
-from operator import mul
 
-from msgspec.structs import replace
-
+from crib_board.coach.guesses import guesses
 from crib_board.coach.hands import CRIB, Ranks, spread_of
 from crib_board.coach.plays import TURNS, ToPeg, opening, to_peg
-from crib_board.coach.race import WITH_HEELS, Course, Runner, first_out, future_of
-from crib_board.coach.sums import CERTAIN, HOLES, added, chance_below, only, pack, unpack
+from crib_board.coach.race import WITH_HEELS, Course, Runner, first_out
+from crib_board.coach.sums import CERTAIN, added, chance_below, only, pack, unpack
 from crib_board.coach.tables import has_tables, variant_of
 from crib_board.engine.position import Position
 
 PLACES = 4  # decimal
-GUESSES = 3  # at how far a deal has got
-UNLIKELY = 0.15  # beside the likeliest, and so left out
-UNPASSED = 0.02  # how often players who pass the deal forget to
 
 
 @lru_cache(16)
@@ -31,10 +24,10 @@ def chances(position: Position) -> tuple[float, ...] | None:
         return None
     variant = variant_of(rules, position.players)
     course = Course(variant, int(rules.crib_owner == "rotating"), rules.crib_cap, rules.stinkhole)
-    guesses = [(1.0, position)] if position.phase else _guesses(course, position)
-    total = sum(weight for weight, _ in guesses)
+    guessed = [(1, position)] if position.phase else guesses(course, position)
+    total = sum(weight for weight, _ in guessed)
     found = [0.0] * len(sides)
-    for weight, guess in guesses:
+    for weight, guess in guessed:
         for side, chance in enumerate(_first_out(course, guess)):
             found[side] += chance * weight / total
     return _rounded(found[:: variant.aim], 10**PLACES, 10**PLACES)
@@ -108,47 +101,3 @@ def _count(
 ) -> int:
     spread = spread_of(course.variant, place, seen, starter, flush, nob)
     return course.capped(spread) if place == CRIB else spread
-
-
-def _guesses(course: Course, position: Position) -> list[tuple[float, Position]]:
-    """Where the deal has most likely got to, judging by what each side has pegged in it."""
-    dealers = [position.dealer] if position.dealer else range(1, course.variant.sides + 1)
-    fits = (each for dealer in dealers for each in _stages(course, position, dealer))
-    likeliest = nlargest(GUESSES, fits) if any(position.pegged) else []
-    if not likeliest:
-        return [(1.0, _at(course, position, dealer, 0, None)) for dealer in dealers]
-    least = UNLIKELY * likeliest[0][0]
-    return [(fit, _at(course, position, *stage)) for fit, *stage in likeliest if fit > least]
-
-
-def _stages(
-    course: Course, position: Position, dealer: int
-) -> Iterator[tuple[float, int, int, int]]:
-    """The stages that fit best: how well, the first dealer, the deals since, the hands counted."""
-    sides, marks = course.variant.sides, course.variant.players + 3
-    deals = 2 + sum(position.pegged) // (2 * sides)
-    fits = [1.0] * marks + [UNPASSED if position.dealer else 1.0] * marks * (deals - 1)
-    for side, points in enumerate(position.pegged, 1):
-        exactly = future_of(course).exactly((side - dealer) % sides, min(points, HOLES - 1))
-        fits = list(map(mul, fits, exactly))
-    for at in sorted(range(len(fits)), key=fits.__getitem__)[-GUESSES:]:
-        if fits[at] > 0:
-            yield fits[at], dealer, at // marks, at % marks - 1
-
-
-def _at(
-    course: Course, position: Position, first: int, deals: int, counted: int | None
-) -> Position:
-    """The position at a guessed stage: before the starter, in the play (-1), or in the show."""
-    players = position.players
-    dealer = (first - 1 + deals) % players + 1
-    return replace(
-        position,
-        dealer=dealer,
-        crib_seat=(dealer - 1 + course.crib_place) % players + 1,
-        phase="starter" if counted is None else "play" if counted < 0 else "show",
-        counted=max(0, counted or 0),
-        pegged=(0,) * len(position.pegged) if deals else position.pegged,
-        starter=0,
-        hands=((),) * (players + 1),
-    )

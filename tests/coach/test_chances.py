@@ -116,6 +116,14 @@ def test_free_favours_no_dealer_until_it_knows_one():
     assert at((0, 0), "OK", mode="free")[1] == at((0, 0))[0]
 
 
+@pytest.mark.parametrize("sides", [2, 3])
+def test_level_sides_have_level_chances_if_the_deal_is_never_passed(sides):
+    table = sit_down("", sides, mode="free")
+    for _ in range(17):
+        press(table, " ".join(f"7 P{side + 1}" for side in range(sides)))
+        assert now(table) == pytest.approx([1 / sides] * sides, abs=0.001)
+
+
 def test_pegs_works_out_that_a_deal_is_over_before_it_is_passed():
     deal = "2 P2 3 P1 8 P2 8 P1 6 P1"
     before, after = (at((80, 80), keys, mode="pegs")[0] for keys in (deal, f"{deal} OK"))
