@@ -87,8 +87,15 @@ def test_a_match_night(daemon, phone, visit, tmp_path):  # noqa: F811
     is_sound(page)
     tap(sheet, "Save")
     expect(one.locator(".versus")).to_have_text(f"Dave & Dave (2)vGus & {MARKUP}")
+    held = []
+    page.route(re.compile(r"/api/league/card\?"), lambda route: held.append(route))
     tap(one, "Red Lion 4\u20131 Plough")
+    expect(page.locator("#page")).to_have_css("opacity", "0.6")
+    until(lambda: page.title() and held)  # any call lets Playwright run the handler
+    held.pop().continue_()
     expect(page.locator("#score")).to_have_text("4\u20131")
+    expect(page.locator("#page")).to_have_css("opacity", "1")
+    page.unroute_all()
     tap(one, "Red Lion 0\u20135 Plough")  # a slip
     expect(page.locator("#score")).to_have_text("0\u20135")
     tap(page, "Undo")

@@ -82,7 +82,17 @@ export function watch(what, query, show, missing) {
 }
 
 export const fetchView = (what, query) => getJson(api(what, query), AbortSignal.timeout(GIVE_UP));
-export const send = (what, query, body) => postJson(api(what, query), body, AbortSignal.timeout(GIVE_UP));
+
+let unanswered = 0;
+function countUnanswered(more) {
+  unanswered += more;
+  for (const part of document.querySelectorAll("#page, form")) part.classList.toggle("waiting", unanswered > 0);
+}
+
+export function send(what, query, body) {
+  countUnanswered(1);
+  return postJson(api(what, query), body, AbortSignal.timeout(GIVE_UP)).finally(() => countUnanswered(-1));
+}
 
 // Chooses a file and sends it. `done(answer)` follows the board's report.
 export function upload(text, what, query, accept, done) {
