@@ -33,8 +33,7 @@ def routes(feed: Feed) -> list[Route]:
     one_at_a_time = asyncio.Lock()
 
     async def discard(request: Request) -> Response:
-        # A game that was left until the board slept is not being played.
-        if feed.scene.view.at_stake == "game" and feed.scene.power != "asleep":
+        if feed.scene.view.at_stake == "game":
             raise Refusal(409, IN_PLAY)
         async with one_at_a_time:
             with refusals():

@@ -156,11 +156,10 @@ def test_nothing_advises_during_a_game(board):
     assert board.table.view.winner and board.client.get(path).status == 200
 
 
-def test_a_game_that_was_left_until_the_board_slept_holds_back_no_advice(board):
+def test_players_back_from_a_break_get_no_advice_from_a_sleeping_board(board):
     board.client.press("5")
-    for power, status in [("dim", 409), ("asleep", 200), ("awake", 409)]:
-        board.server.show(replace(board.scene, power=power))
-        assert board.client.get("/api/discard?cards=5+5+6+7+J+K").status == status
+    board.server.show(replace(board.scene, power="asleep"))
+    assert board.client.get("/api/discard?cards=5+5+6+7+J+K").status == 409
 
 
 def test_the_throws_page_starts_with_the_game_at_the_table(board, visit):
