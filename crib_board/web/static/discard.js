@@ -1,6 +1,6 @@
 // What should I have thrown? The keys only write in the text box: the board does the sums.
 
-import { getJson } from "./api.js";
+import { getJson, promptly } from "./api.js";
 import { face, fillPad, gap } from "./count-pad.js";
 import { byId, el, setText } from "./dom.js";
 import "./options.js";
@@ -31,7 +31,7 @@ async function ask(pause = 0) {
   const mine = ++asked;
   const query = new URLSearchParams(new FormData(form));
   try {
-    const answer = await getJson(`/api/discard?${query}`);
+    const answer = await getJson(`/api/discard?${query}`, promptly());
     if (mine !== asked) return;
     show(answer);
     history.replaceState(null, "", box.value ? `?${query}` : location.pathname);
@@ -46,7 +46,7 @@ async function ask(pause = 0) {
 }
 
 async function start() {
-  const [{ presets }, table] = await Promise.all([getJson("/api/rules"), getJson("/api/discard/table")]);
+  const [{ presets }, table] = await Promise.all(["/api/rules", "/api/discard/table"].map((path) => getJson(path, promptly())));
   const { players, rules, own_crib: ownCrib } = form.elements;
   rules.replaceChildren(...presets.map(([value, label]) => el("option", { value }, label)));
   const given = new URLSearchParams(location.search);
