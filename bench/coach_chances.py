@@ -1,7 +1,6 @@
 """The chances and the crib, against published figures and fresh games. No figure is a timing.
 
-`python -m bench.coach_chances others` checks other rules and modes on fewer games, and with
-names from OTHERS it checks those in full.
+`python -m bench.coach_chances others` checks other rules and modes, or give names from OTHERS.
 """
 
 import sys
@@ -24,7 +23,6 @@ from crib_board.engine.setup import Setup, make_setup
 
 SEED = 2929  # the tables never saw it
 GAMES = 10_000
-OTHER_GAMES = 2_500  # too few to hold to the target, but enough to show a fault
 STARTS = 0.4  # the share of deals sampled before the starter
 STEPS = 0.5  # samples within a deal, on average
 DEALERS_CHANCE = {(0, 0): 0.555, (60, 60): 0.55, (90, 75): 0.92, (100, 100): 0.77, (115, 115): 0.23}
@@ -80,9 +78,9 @@ def published_cribs(hands: int = 1000) -> None:
             figure(name, f"{ours:.2f}", f"within 0.2 of {theirs}", abs(ours - theirs) <= 0.2)
 
 
-def calibration(name: str, setup: Setup, count: int) -> None:
+def calibration(name: str, setup: Setup) -> None:
     """Each step is sampled with the same chance, whatever comes of its game."""
-    games, rng = Games(setup, count, SEED), np.random.default_rng(SEED + 1)
+    games, rng = Games(setup, GAMES, SEED), np.random.default_rng(SEED + 1)
     said: dict[str, list] = {"between deals": [], "in mid-deal": []}
     shares = []
     for each in games.rounds():
@@ -102,9 +100,8 @@ def calibration(name: str, setup: Setup, count: int) -> None:
     for when, samples in said.items():
         gap, error = worst_tenth(np.array(samples), games.winners)
         label = f"{name}, {when}: worst tenth of {len(samples):,}"
-        verdict = ("at most 0.02", gap <= 0.02) if count == GAMES else ()
-        figure(label, f"{gap:.4f} ± {error:.4f}", *verdict)
-    wins = np.bincount(games.winners)[1:] / count
+        figure(label, f"{gap:.4f} ± {error:.4f}", "at most 0.02", gap <= 0.02)
+    wins = np.bincount(games.winners)[1:] / GAMES
     figure("  games won, from the first dealer on", ", ".join(f"{each:.3f}" for each in wins))
     for side, (play, *hands, crib) in enumerate(np.concatenate(shares).mean(0).T):
         parts = ", ".join(f"{each:.2f}" for each in (play, sum(hands), crib) if each)
@@ -127,15 +124,12 @@ def worst_tenth(samples: np.ndarray, winners: np.ndarray) -> tuple[float, float]
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] == ["others"]:
-        for name, setup in OTHERS.items():
-            calibration(name, setup, OTHER_GAMES)
-    elif sys.argv[1:]:
-        for name in sys.argv[1:]:
-            calibration(name, OTHERS[name], GAMES)
+    if names := sys.argv[1:]:
+        for name in OTHERS if names == ["others"] else names:
+            calibration(name, OTHERS[name])
     else:
         published_chances()
         published_cribs()
         for players in (2, 3, 4):
-            calibration(f"{players} players", make_setup(players), GAMES)
+            calibration(f"{players} players", make_setup(players))
     finish()
