@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from importlib.resources import files
-from itertools import product
+from itertools import groupby, product
 from random import Random
 from statistics import median, quantiles
 
@@ -44,7 +44,9 @@ def main() -> None:
         games = [played(make_setup(players, mode), seed, "quick") for seed in range(GAMES)]
         steps = [moment for game in games for moment in game]
         name = f"{players} players, {mode}"
-        first, *times = [ms(partial(chances.__wrapped__, seen_by_all(each))) for each in steps]
+        # A step that changes no position costs nothing, and would flatter the figures.
+        positions = [position for position, _ in groupby(map(seen_by_all, steps))]
+        first, *times = [ms(partial(chances.__wrapped__, each)) for each in positions]
         figure(f"{name}: the first chance, which loads the tables", f"{first:.0f} ms")
         report("  a chance", times, 1)
         figure(

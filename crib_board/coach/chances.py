@@ -56,34 +56,53 @@ def _first_out(course: Course, position: Position) -> list[float]:
 
 def _runner(course: Course, position: Position, dealer: int, side: int) -> Runner:
     variant, need = course.variant, position.rules.target - position.scores[side - 1]
+    counts = tuple(
+        _to_count(course, position, dealer, side, number) for number in range(variant.players + 1)
+    )
+    if position.phase not in ("starter", "play"):
+        return _run(course, need, counts)
+    play = to_peg(variant, position.play or opening(variant, dealer), side)
+    heels = position.phase == "starter" and (dealer - side) % variant.sides == 0
+    return _run(course, need, counts, play, position.pegged[side - 1], heels)
+
+
+def _to_count(course: Course, position: Position, dealer: int, side: int, number: int) -> int:
+    """The spread of the show's hand of this number, or 0 unless this side has it to come."""
+    variant = course.variant
+    is_crib = number == variant.players
+    seat = position.crib_seat if is_crib else (dealer + number) % variant.players + 1
+    if number < position.counted or (seat - side) % variant.sides:
+        return 0
+    on_show = number == position.counted
+    return _count(
+        course,
+        CRIB if is_crib else (seat - position.crib_seat) % variant.players,
+        tuple(sorted(position.hands[-1 if is_crib else seat - 1])),
+        position.starter,
+        position.flush * on_show,
+        True if on_show and position.nob else False if position.nob_gone else None,
+    )
+
+
+@lru_cache(32)  # most steps leave all sides but one as they were
+def _run(
+    course: Course,
+    need: int,
+    counts: tuple[int, ...],
+    play: ToPeg | None = None,
+    so_far: int = 0,
+    heels: bool = False,
+) -> Runner:
     short, pegged = [1.0] * TURNS, CERTAIN
-    if position.phase in ("starter", "play"):
-        play = to_peg(variant, position.play or opening(variant, dealer), side)
-        if so_far := position.pegged[side - 1]:
-            play = _beyond(play, so_far)
-        heels = position.phase == "starter" and (dealer - side) % variant.sides == 0
+    if play:
+        play = _beyond(play, so_far) if so_far else play
         short = course.short_in_play(play, need, heels)
         pegged = added(play.turns[-1], WITH_HEELS if heels else CERTAIN, need)
         if course.stinkhole != "none":
             pegged += only(need - 1, max(0, short[-1] - chance_below(pegged, need)))
-
-    for number in range(variant.players + 1):
-        is_crib = number == variant.players
-        seat = position.crib_seat if is_crib else (dealer + number) % variant.players + 1
-        if number < position.counted or (seat - side) % variant.sides:
-            short.append(short[-1])
-            continue
-        on_show = number == position.counted
-        points = _count(
-            course,
-            CRIB if is_crib else (seat - position.crib_seat) % variant.players,
-            tuple(sorted(position.hands[-1 if is_crib else seat - 1])),
-            position.starter,
-            position.flush * on_show,
-            True if on_show and position.nob else False if position.nob_gone else None,
-        )
-        pegged = added(pegged, points, need)
-        short.append(chance_below(pegged, need))
+    for points in counts:
+        pegged = added(pegged, points, need) if points else pegged
+        short.append(chance_below(pegged, need) if points else short[-1])
     return Runner(need, short, pegged)
 
 
@@ -91,7 +110,7 @@ def _beyond(play: ToPeg, so_far: int) -> ToPeg:
     """What is still to come of a play in which a side has pegged this much by hand."""
     rest = unpack(play.turns[-1])[so_far:] or [1]
     whole = sum(rest)
-    turns = [CERTAIN, *[pack(each / whole for each in rest)] * (TURNS - 1)]
+    turns = (CERTAIN, *[pack(each / whole for each in rest)] * (TURNS - 1))
     return ToPeg(turns, turns)
 
 

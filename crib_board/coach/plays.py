@@ -21,8 +21,8 @@ WHOLE = 4096  # a certainty, as stored
 class ToPeg(Struct, frozen=True):
     """A packed spread for each turn."""
 
-    turns: list[int]
-    before_gos: list[int]  # leaving out gos that no other score follows, for the stinkhole
+    turns: tuple[int, ...]
+    before_gos: tuple[int, ...]  # leaving out gos that no other score follows, for the stinkhole
 
 
 def cards_by_turn(variant: Variant) -> tuple[int, ...]:
@@ -55,5 +55,5 @@ def _unpacked(stored: bytes) -> ToPeg:
     wide = array("Q", memoryview(stored).cast("H"))
     width = len(wide) // (2 * TURNS)
     rows = (wide[at : at + width] for at in range(0, len(wide), width))
-    spreads = [int.from_bytes(row, "little") * (CERTAIN // WHOLE) for row in rows]
+    spreads = tuple(int.from_bytes(row, "little") * (CERTAIN // WHOLE) for row in rows)
     return ToPeg(spreads[:TURNS], spreads[TURNS:])

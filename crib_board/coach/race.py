@@ -86,6 +86,7 @@ class Future:
             marks += by_stage[(TURNS // 2 + 1) * sides - 1], *by_stage[TURNS * sides - 1 :]
             deal = tuple(self._after(wholes[at], deal[at - 1]) for at in range(sides))
             deals += 1
+        self.short = lru_cache(32)(self._short)
         self._size = 4 * len(rounds)
         self._marks = [_by_need(each) for each in zip(*marks, strict=True)]
         self._rows = [
@@ -130,7 +131,7 @@ class Future:
         later = {stage: added(stage, whole_deal) for stage in set(stages)}
         return [later[stage] for stage in stages]
 
-    def short(self, place: int, pegged: int, need: int) -> memoryview:
+    def _short(self, place: int, pegged: int, need: int) -> memoryview:
         """By round, out of 2 ** 31, for a side that first pegs this spread of points."""
         weights = unpack(pegged, bits=_BITS + 1)
         mixed = sum(map(mul, weights, self._rows[place][need - 1 :: -1]))
