@@ -18,6 +18,7 @@ from crib_board.engine.journal import replay
 from crib_board.history import cache
 from crib_board.history.export_reader import ExportReader, FiledGame, too_large
 from crib_board.history.exports import FILE_LIMIT, Exported
+from crib_board.history.giving_way import giving_way
 from crib_board.history.merge import Report, add_game, merge_game, merge_note
 from crib_board.history.summary import Summary, summarise
 from crib_board.store import database, games, numbers
@@ -120,7 +121,7 @@ def _add_games(
     writer: Writer, stage: IO[bytes], plan: _Plan, progress: OnProgress, report: Report
 ) -> None:
     fresh: list[cache.Summarised] = []
-    for done, line in enumerate(stage, 1):
+    for done, line in enumerate(giving_way(writer.db, stage), 1):
         staged = msgspec.json.decode(line, type=_Staged)
         game = staged.game
         wanted = game.number if plan.same_numbers else None

@@ -16,7 +16,7 @@ import pytest
 from msgspec.structs import replace
 
 from crib_board.engine.journal import NextGame, Undo
-from crib_board.history import export_reader, importing
+from crib_board.history import export_reader, giving_way, importing
 from crib_board.store.saver import Saver
 from tests.history.folders import A, B, counts
 from tests.rig.saved_games import (
@@ -140,7 +140,27 @@ def test_winning_the_game_on_the_table_renumbers_no_imported_game(home, away, en
     assert "".join(game["id"] for game in history_of(away)) == order
 
 
-def test_keys_are_saved_between_the_games_of_an_import(tmp_path, away):
+def test_an_import_rests_between_games_only_while_the_table_is_in_use(tmp_path, away, monkeypatch):
+    data = exported(keep(tmp_path / "many", *(won(f"w{number}") for number in range(8))))
+    now, rests, rests_so_far = [0.0], [], []
+    monkeypatch.setattr(giving_way, "monotonic", lambda: now[0])
+    monkeypatch.setattr(giving_way, "sleep", rests.append)
+    with closing(Saver(away)) as saver:
+
+        def adding(stage, done, total):
+            if stage == "Adding":
+                rests_so_far.append(len(rests))
+                now[0] += giving_way.IN_USE_FOR if done == 6 else 0.001
+                if done == 3:
+                    saver.save(logs(prefix(A, 5)), "a")
+
+        importing.import_games(away, io.BytesIO(data), adding)
+    assert rests_so_far == [0, 0, 0, 1, 2, 3, 3, 3]
+    assert rests == pytest.approx([giving_way.REST * 0.001] * 3)
+
+
+def test_keys_are_saved_between_the_games_of_an_import(tmp_path, away, monkeypatch):
+    monkeypatch.setattr(giving_way, "REST", 0)
     data = exported(keep(tmp_path / "many", *(won(f"w{number}") for number in range(30))))
     more = exported(keep(tmp_path / "more", *(won(f"x{number}") for number in range(30))))
     saved = []
