@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import msgspec
 from msgspec.structs import astuple
 
-from crib_board.history.summary import Counts, Summary, legible, summarise
+from crib_board.history.summary import Counts, Summary, summarise
 from crib_board.store import database, games, notes, numbers
 from crib_board.store.errors import Damaged, Unreadable
 from crib_board.store.renames import Renames
@@ -148,13 +148,10 @@ def _put_summary(
     cache: sqlite3.Connection, key: int, mark: Mark, about: About, game: Summary
 ) -> None:
     renames, date = about.renames, about.date or None
-    given = renames.applied_to([each.name for each in game.people])
-    names = legible(given)
+    names = renames.applied_to([each.name for each in game.people])
     people = list(zip(names, game.people, strict=True))
     named = [
-        (name, each)
-        for name, each in people
-        if name in given and (each.named or name != each.name or renames.of(each.name).own)
+        (n, each) for n, each in people if each.named or n != each.name or renames.of(each.name).own
     ]
     unnamed = sum(1 << place for place, each in enumerate(people) if each not in named)
     row = [key, mark.number, game.id, date, about.imported, mark.practice, unnamed]

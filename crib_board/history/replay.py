@@ -8,7 +8,7 @@ from crib_board.engine.entries import SetNames
 from crib_board.engine.game import new_game
 from crib_board.engine.journal import GameLog, Moment, replay
 from crib_board.history.service import told_plainly
-from crib_board.history.summary import legible, until_won
+from crib_board.history.summary import until_won
 from crib_board.store import database, games
 from crib_board.store.games import Stored
 from crib_board.store.renames import Renames
@@ -31,7 +31,7 @@ def _moments(log: GameLog, renames: Renames) -> list[Moment]:
     if not journal.game.winner:
         return []
     played, won = until_won(journal)
-    names = legible(renames.applied_to(won.names))
+    names = renames.applied_to(won.names)
     moments = [Moment(new_game(replace(log.setup, names=names, namesakes=won.namesakes)))]
     for step in (moment.step for moment in played if moment.step):
         entry = SetNames(names, won.namesakes) if isinstance(step.entry, SetNames) else step.entry

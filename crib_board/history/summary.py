@@ -1,7 +1,6 @@
 """What one finished game adds to the history and to its players' figures."""
 
 from collections import Counter
-from collections.abc import Sequence
 from itertools import starmap
 
 from msgspec import Struct, field
@@ -12,7 +11,6 @@ from crib_board.engine.game import Game
 from crib_board.engine.journal import Journal, Moment
 from crib_board.engine.match import match_points
 from crib_board.engine.rules import PRESETS, SETTINGS, house_settings
-from crib_board.engine.setup import is_blank
 
 
 class BestHand(Struct, frozen=True):
@@ -105,11 +103,6 @@ def until_won(journal: Journal) -> tuple[list[Moment], Game]:
         namesakes = () if typed.for_game == "next" else typed.namesakes
         game = replace(game, names=tuple(names), namesakes=(*kept, *namesakes))
     return moments[:end], game
-
-
-def legible(names: Sequence[str]) -> tuple[str, ...]:
-    """An old backup may hold a name that is drawn as nothing. Its seat stands in for it."""
-    return tuple(f"Seat {at}" if is_blank(name) else name for at, name in enumerate(names, 1))
 
 
 def summarise(journal: Journal) -> Summary | None:

@@ -216,14 +216,3 @@ def test_practice_keeps_its_number_and_counts_for_nothing(tmp_path, away):
 def test_names_typed_after_the_win_go_to_the_game_that_they_are_for(tmp_path, for_game, kept):
     typed = Step(SetNames(("Cy", "Di"), for_game=for_game))
     assert names_in(keep(tmp_path, then(won("a", "Blue Amber"), typed))) == [kept]
-
-
-def test_a_name_that_is_drawn_as_nothing_is_nobody_until_it_is_put_right(tmp_path):
-    game = won("a", "Ann Bob Cy", (90, 80))
-    keep(tmp_path, replace(game, setup=replace(game.setup, names=("\u3164", "Bob", "\u2800"))))
-    assert names_in(tmp_path) == ["Seat 1 Bob Seat 3"]
-    assert history_of(tmp_path)[0]["unnamed"] == [1, 3]
-    assert moments_of(tmp_path, 1)[-1].game.names == ("Seat 1", "Bob", "Seat 3")
-    archive.ask(tmp_path, lambda db: corrections.give_to(tmp_path, db, "a", ["Ann", "Bob", ""]))
-    assert names_in(tmp_path) == ["Ann Bob Seat 3"]
-    assert [each.name for each in archive.ask(tmp_path, players.everyone)] == ["Ann", "Bob"]
