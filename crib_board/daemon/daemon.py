@@ -137,7 +137,6 @@ class Daemon:
         except PortUnavailable as error:
             raise CannotStart(str(error)) from None
         self.loop.call(partial(self._attach, web))
-        self.loop.call(partial(self._systemd.notify, "READY=1"))
 
     def _serve_after(self, first_screen: threading.Event | None, stack: ExitStack) -> None:
         """The web's libraries take a small Pi seconds to load, and keys must not wait for that."""
@@ -167,7 +166,6 @@ class Daemon:
             if not error:
                 report(None)
                 self.loop.call(partial(self._attach, web))
-                ready()
             self._closed.wait()
         finally:
             web.close()
@@ -176,7 +174,11 @@ class Daemon:
         self.outputs.add_watcher(web)
         self.outputs.add_tracks(web.show_frame)
         self.loop.phones = web
-        self._on_serving(web.url)
+        web.once_open(partial(self.loop.call, partial(self._announce, web.url)))
+
+    def _announce(self, url: str) -> None:
+        self._on_serving(url)
+        self._systemd.notify("READY=1")
 
 
 def _start(web: "WebServer") -> PortUnavailable | None:

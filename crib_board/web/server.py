@@ -81,6 +81,11 @@ class WebServer:
             self._phones = scene.view.prefs.phones
             self._loop.call_soon_threadsafe(self._open_listener, self._phones)
 
+    def once_open(self, job: Callable[[], object]) -> None:
+        """After the change of socket that a `show` may have begun, which can drop a request."""
+        if not self._closed:
+            self._loop.call_soon_threadsafe(job)
+
     def show_frame(self, frame: bytes) -> None:
         if not self._closed:
             self._feed.show_frame(frame)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import threading
 from contextlib import suppress
 from urllib.parse import urlsplit
 
@@ -13,6 +14,7 @@ from playwright.sync_api import expect
 from crib_board.cli.pair import pair_command
 from crib_board.daemon.config import Config
 from crib_board.web import app, pairing
+from crib_board.web.listener import Listener
 from tests.rig.board import running_board
 from tests.rig.browser import browser, open_board, press, visit  # noqa: F401
 from tests.rig.waiting import until
@@ -112,6 +114,24 @@ def test_phones_cannot_be_switched_off_and_come_back_on_if_the_screen_goes(tmp_p
     with running_board(tmp_path, config=config()) as board:
         assert "they stay on" in board.press("MENU J 3")["refused"][0]["reason"]
         assert Client(port_of(board), PHONES_SIDE).state()
+
+
+def test_the_board_gives_its_address_only_once_it_has_changed_socket(tmp_path, monkeypatch):
+    opening, go_on, real_open = threading.Event(), threading.Event(), Listener.open
+
+    def held_up(listener, to_network):
+        opening.set()
+        go_on.wait(20)
+        real_open(listener, to_network)
+
+    monkeypatch.setattr(Listener, "open", held_up)
+    with running_board(tmp_path, config=config(), wait=False) as board:
+        assert opening.wait(20)
+        board.settle()
+        too_soon = board.url
+        go_on.set()
+        until(lambda: board.url)
+        assert Client(port_of(board), PHONES_SIDE).state() and not too_soon
 
 
 @pytest.mark.parametrize(
