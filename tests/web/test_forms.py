@@ -214,3 +214,26 @@ def test_in_partnership_names_shows_who_sits_where_now(daemon, visit):
     page.get_by_label(f"Player {seated.index('Di') + 1}").fill("Dot")
     submit(page, "Save names")
     assert daemon.scene.view.people == ("Ann", "Bob", "Cy", "Dot")
+
+
+# For a page's `script`: its events are held up from when the test sets `behind`.
+LAGGING = """const { addEventListener: on } = EventSource.prototype;
+  EventSource.prototype.addEventListener = function (name, heard) {
+    on.call(this, name, (event) => window.behind || heard(event));
+  };"""
+
+
+@pytest.mark.parametrize(("form", "button"), [("Names", "Save names"), ("New game", "Start")])
+def test_the_key_after_a_form_counts_while_the_screen_is_behind(daemon, visit, form, button):
+    page = open_board(visit, daemon.url, script=LAGGING)
+    open_form(page, form)
+    page.get_by_label("Player 2").fill("Rob")
+    page.evaluate("behind = true")
+    submit(page, button)
+    press(page, "J")
+    assert (daemon.state["names"][1], sum(daemon.state["scores"])) == ("Rob", 2)
+
+    daemon.press("UNDO")  # by someone else, which this page has not seen
+    press(page, "J")
+    expect(page.locator("#hint")).to_contain_text("Not entered: J")
+    assert sum(daemon.state["scores"]) == 0

@@ -53,7 +53,12 @@ const live = new Live({
     showScene(latest);
   },
 });
-const forms = new Forms({ opening: stopDemo, paired: () => live.open(), failed: report });
+const forms = new Forms({
+  opening: stopDemo,
+  changed: (state) => presses.follow(state),
+  paired: () => live.open(),
+  failed: report,
+});
 
 function startAfresh() {
   caller.restart();

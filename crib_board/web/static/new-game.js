@@ -16,8 +16,8 @@ export class NewGame {
   #pending = 0;
   #abandonAt = null; // the revision at which giving up the game or the tally was offered
 
-  // `revision()` is that of the game on show.
-  constructor(revision) {
+  // `revision()` is that of the game on show, and `changed` is given the new game's state.
+  constructor(revision, changed) {
     this.#revision = revision;
     const on = (id, act) => byId(id).addEventListener("change", ({ target }) => act(target));
     on("preset", ({ value }) => this.#edit({ preset: value }));
@@ -32,7 +32,7 @@ export class NewGame {
       inputs("game-names").forEach((input, n) => (this.#own.names[n] = nameIn(input)));
       this.#showOwn();
     });
-    onSubmit("game", () => this.#start());
+    onSubmit("game", () => this.#start().then(changed));
   }
 
   async open(rules) {
@@ -118,7 +118,7 @@ export class NewGame {
     if (this.#pending && !(await this.#edits)) throw new Error("The last change did not take. Check the form.");
     const { preset, players, mode, keep_tally } = this.#choices;
     try {
-      await change("/api/game", {
+      return await change("/api/game", {
         preset,
         players,
         mode,

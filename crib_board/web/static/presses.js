@@ -5,8 +5,8 @@ import { change } from "./api.js";
 const STALLED = 350; // ms with no answer, after which the player is told
 const RESTARTED = "The board restarted.";
 
-// Each press names the revision it was made against (the one on show, or the last press's), and
-// the last that its player had had time to see.
+// Each press names the revision it was made against (the one on show, or that of this page's last
+// change), and the last that its player had had time to see.
 export class Presses {
   #revision = null;
   #shown = []; // [revision, from when it counts as seen], oldest first
@@ -26,8 +26,13 @@ export class Presses {
     this.#shown = [[revision, 0]];
   }
 
-  show({ revision, time_to_see }) {
+  // The answer to a form can come well before its news does.
+  follow({ revision }) {
     this.#revision = Math.max(this.#revision, revision);
+  }
+
+  show({ revision, time_to_see }) {
+    this.follow({ revision });
     if (revision > this.#shown.at(-1)[0]) this.#shown.push([revision, performance.now() + 1000 * time_to_see]);
     this.#forgetSeen();
   }
