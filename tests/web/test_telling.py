@@ -130,6 +130,16 @@ def test_long_names_run_over_nothing(tmp_path, visit):
         expect(page.locator('[data-key="OK"]')).to_be_in_viewport(ratio=1)
 
 
+def test_a_name_makes_room_as_its_total_grows(daemon, visit):
+    names = ["Featherstonehaugh", "Cholmondeley-Smythe of Aberystwyth", "Margaret Dorothy Smythe"]
+    page = open_board(visit, daemon.url)
+    for total in 0, 120:
+        daemon.daemon.loop.start_game(make_setup(3, names=names, scores=[total] * 3)).result(20)
+        expect(page.locator(".who")).to_have_text(names)
+        expect(page.locator(".sides .total")).to_have_text([str(total)] * 3)
+        assert page.locator(".who").evaluate_all(OVERRUN) == [], total
+
+
 def test_the_scoreboard_shows_the_last_card_beside_the_first_hand(tmp_path, visit):
     with running_board(tmp_path, make_setup(2, names=["Ann", "Bob"])) as daemon:
         page = visit(daemon.url + "watch", "television")

@@ -105,13 +105,11 @@ function showSides() {
     ].filter(Boolean);
     button.classList.toggle("lit", lit);
     const who = button.querySelector(".who");
-    if (who.textContent !== (side?.name ?? "")) {
-      who.textContent = side?.name ?? "";
-      fitName(who);
-    }
+    setText(who, side?.name ?? "");
     setText(button.querySelector(".total"), side?.score ?? "");
     setText(button.querySelector(".tag"), tags.join(" · "));
     setText(button.querySelector(".visually-hidden"), lit ? "lit" : "");
+    fitName(who); // last, as it has the room that the total leaves
   }
 }
 
