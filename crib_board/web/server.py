@@ -55,6 +55,7 @@ class WebServer:
         self._phones: bool | None = None
         self._shut_out = False
         self._closed = False
+        self._closing = asyncio.Event()
 
     @property
     def url(self) -> str:
@@ -103,7 +104,7 @@ class WebServer:
             return
         self._closed = True
         if self._thread:
-            self._loop.call_soon_threadsafe(self._loop.stop)
+            self._loop.call_soon_threadsafe(self._closing.set)
             self._thread.join(timeout=5)
         else:
             self._loop.close()
@@ -122,10 +123,12 @@ class WebServer:
 
     def _run(self) -> None:
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
-            runner.get_loop().run_forever()
-            runner.run(self._finish())
+            runner.run(self._serve())
 
-    async def _finish(self) -> None:
+    async def _serve(self) -> None:
+        # Starlette's worker threads last as long as this task. With none, each request would
+        # start its own, and leave memory behind in another of malloc's arenas.
+        await self._closing.wait()
         # Time for the last scene ("switch off now") and the last key's answer to go out.
         await asyncio.sleep(0.1)
         self._listener.close()

@@ -2,11 +2,12 @@
 
 import contextlib
 import socket
+import threading
 
 import pytest
 
 from crib_board.engine.setup import make_setup
-from crib_board.web import app, listener
+from crib_board.web import app, coach, listener
 from tests.rig.web import PHONES_SIDE, TableBoard
 
 HALF_A_REQUEST = b"POST /api/keys HTTP/1.1\r\nHost: localhost\r\nContent-Length: 12\r\n\r\n{"
@@ -127,3 +128,11 @@ def test_a_stalled_watcher_holds_up_nobody_and_is_dropped(board, monkeypatch):
         assert left == ["127.0.0.1"]
         board.client.press("K 7")
         reader.next("scene", lambda scene: scene["count"] == 7)
+
+
+def test_one_request_after_another_is_worked_out_on_the_same_thread(board, monkeypatch):
+    threads = set()
+    monkeypatch.setattr(coach, "_throws", lambda request: threads.add(threading.current_thread()))
+    for _ in range(5):
+        assert board.client.get("/api/discard").status == 200
+    assert len(threads) == 1
