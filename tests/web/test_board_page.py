@@ -157,8 +157,9 @@ def test_a_new_preset_keeps_the_house_rules_and_ending_a_match_asks_first(daemon
     assert daemon.press("J")["legs"] == [1, 0]
     page = open_board(visit, daemon.url, "small phone")
     page.get_by_role("button", name="New game").tap()
-    page.locator("#preset").select_option("short")
-    page.get_by_text("House rules and matches (3 changed)").tap()
+    expect(page.get_by_text("House rules and matches (3 changed)")).to_be_visible()
+    page.locator("#preset").select_option("short")  # which has its own target
+    page.get_by_text("House rules and matches (2 changed)").tap()
     page.get_by_label("Cards in crib").select_option("3")
     page.get_by_role("button", name="Start", exact=True).tap()
     expect(page.locator("#game-form .problem")).to_have_text("A three-card crib is for 3 players")
