@@ -1,6 +1,7 @@
 """The firmware alone, under MicroPython, spoken to as a faulty host might."""
 
 import ast
+import os
 import random
 import subprocess
 from base64 import b64encode
@@ -112,6 +113,18 @@ def test_a_reset_leaves_no_led_lit_from_before(host):
     host.pico.reset()
     assert host.ask("HELLO") == "crib-board 1"
     assert colours_in(host.pico.colours) == {bytes((0, 24, 0))}
+
+
+@pytest.mark.parametrize("kept", [2, 4096, 8192])
+def test_the_simulated_leds_survive_a_plug_pulled_halfway_through_their_log(tmp_path, kept):
+    with simulated_pico(tmp_path, PANELS) as pico:
+        log = tmp_path / "pico" / "leds.log"
+        until(lambda: log.stat().st_size > kept)
+        pico.unplug()
+        os.truncate(log, kept)
+        pico.plug()
+        until(lambda: colours_in(pico.colours) == {bytes((0, 24, 0))})
+        assert not any(pico.frames[0].colours)
 
 
 def test_a_frame_that_is_too_bright_is_dimmed_evenly(host):

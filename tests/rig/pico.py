@@ -101,6 +101,9 @@ class Pico:
         return ports
 
     def _start(self):
+        # A kill can cut a write short, and what follows half a record would be misread.
+        self._catch_up()
+        os.truncate(self._log, self._read_to)
         pace = "paced" if self.paced else "instant"
         self._process = subprocess.Popen(
             # A Pico has about 200 KB of heap. Objects here are up to twice the size.
