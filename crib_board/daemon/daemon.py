@@ -25,12 +25,11 @@ from crib_board.views.layout import Layout, load_layout
 from crib_board.web import PortUnavailable
 
 if TYPE_CHECKING:
-    from starlette.routing import Route
-
     from crib_board.daemon.hardware import Devices
     from crib_board.daemon.parts.service import PartsJobs
     from crib_board.history.service import History
     from crib_board.system.network.client import NetworkClient
+    from crib_board.web.http.deferred import LazyRoute
     from crib_board.web.server import WebServer
 
 log = logging.getLogger(__name__)
@@ -153,7 +152,7 @@ class Daemon:
             parts=None if self._sim else cache(self._make_parts),
         )
 
-    def _start_backups(self, history: "History") -> list["Route"]:
+    def _start_backups(self, history: "History") -> list["LazyRoute"]:
         from crib_board.daemon.backups import StickWatcher, backups_on_demand
         from crib_board.daemon.saved_settings import SavedSettings
         from crib_board.system import sticks

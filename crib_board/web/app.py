@@ -7,13 +7,14 @@ from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import BaseRoute, Route
+from starlette.routing import BaseRoute
 from starlette.types import ASGIApp
 
 from crib_board.history.service import History
 from crib_board.store.clock import learn_time
 from crib_board.views.board import Board
 from crib_board.views.layout import Layout
+from crib_board.web.http.deferred import LazyRoute
 from crib_board.web.http.events import EventStream, Quota
 from crib_board.web.http.guard import (
     Guard,
@@ -81,19 +82,19 @@ def make_app(
 
     app = Starlette(
         routes=[
-            Route("/", page("board/board.html")),
-            Route("/watch", page("board/watch.html")),
-            Route("/static/{name:path}", static_file),
-            Route("/api/state", play.state),
-            Route("/api/keys", play.keys, methods=["POST"]),
+            LazyRoute("/", page("board/board.html")),
+            LazyRoute("/watch", page("board/watch.html")),
+            LazyRoute("/static/{name:path}", static_file),
+            LazyRoute("/api/state", play.state),
+            LazyRoute("/api/keys", play.keys, methods=["POST"]),
             *pairing_routes(board, pairings, feed),
-            Route("/api/names", play.names, methods=["POST"]),
-            Route("/api/game", play.game, methods=["POST"]),
+            LazyRoute("/api/names", play.names, methods=["POST"]),
+            LazyRoute("/api/game", play.game, methods=["POST"]),
             *choices_routes(feed),
-            Route("/api/time", tell_time, methods=["POST"]),
-            Route("/api/layout", describe_layout),
-            Route("/api/events", events),
-            Route("/api/demo", demo),
+            LazyRoute("/api/time", tell_time, methods=["POST"]),
+            LazyRoute("/api/layout", describe_layout),
+            LazyRoute("/api/events", events),
+            LazyRoute("/api/demo", demo),
             *history_routes(history, layout, board, feed),
             *study_routes(feed, history.folder),
             *extra,

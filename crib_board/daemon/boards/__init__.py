@@ -11,7 +11,6 @@ from collections.abc import Callable
 from functools import partial
 
 import msgspec
-from starlette.routing import Route
 
 from crib_board.daemon.boards.collector import Collector
 from crib_board.daemon.boards.messages import (
@@ -37,6 +36,7 @@ from crib_board.devices.broker import Broker, Login, Retained
 from crib_board.history.service import History, store_errors_as_oserror
 from crib_board.threads import OnTrouble, Worker
 from crib_board.views.scene import Scene
+from crib_board.web.http.deferred import LazyRoute
 from crib_board.web.routes import tables
 
 log = logging.getLogger(__name__)
@@ -79,7 +79,7 @@ class Boards(Worker[None]):
         self._broker.start(self)
         super().__init__("boards", reporter(), "Broker fault: see log")
 
-    def routes(self) -> list[Route]:
+    def routes(self) -> list[LazyRoute]:
         return tables.routes(self._tables) if self._collector else []
 
     def others(self) -> dict[str, OtherBoard]:

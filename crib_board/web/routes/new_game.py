@@ -4,7 +4,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Route
 
 from crib_board.engine.choices import MORE_WAYS, PLAYER_COUNTS, WAY_NOTES, WAYS_TO_PLAY, Choices
 from crib_board.engine.mention import mention, plain
@@ -18,6 +17,7 @@ from crib_board.engine.rules import (
 )
 from crib_board.engine.setup import NAME_LIMIT, default_names, make_setup
 from crib_board.table.view import View
+from crib_board.web.http.deferred import LazyRoute
 from crib_board.web.http.guard import json_response, read_json, refusals, require_presser
 from crib_board.web.live.feed import Feed
 
@@ -59,7 +59,7 @@ def tally_in_words(view: View) -> str:
     return plain(", ".join(f"{mention(side.name)} {each}" for side, each in sides))
 
 
-def routes(feed: Feed) -> list[Route]:
+def routes(feed: Feed) -> list[LazyRoute]:
     async def rules(request: Request) -> Response:
         return json_response(_on_offer() | {"names": feed.scene.view.prefs.names})
 
@@ -69,7 +69,7 @@ def routes(feed: Feed) -> list[Route]:
         with refusals():
             return json_response(_form(asked, feed.scene.view))
 
-    return [Route("/api/rules", rules), Route("/api/choices", edit, methods=["POST"])]
+    return [LazyRoute("/api/rules", rules), LazyRoute("/api/choices", edit, methods=["POST"])]
 
 
 def _form(edit: Edit, view: View) -> NewGameForm:

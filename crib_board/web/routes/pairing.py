@@ -5,10 +5,10 @@ import asyncio
 from msgspec import Struct
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Route
 
 from crib_board.views.board import Board
 from crib_board.web.http.address import own_url
+from crib_board.web.http.deferred import LazyRoute
 from crib_board.web.http.guard import (
     COOKIE,
     Refusal,
@@ -44,7 +44,7 @@ def with_token(response: Response, request: Request, token: str) -> Response:
     return response
 
 
-def routes(board: Board, pairings: Pairings, feed: Feed) -> list[Route]:
+def routes(board: Board, pairings: Pairings, feed: Feed) -> list[LazyRoute]:
     async def pair(request: Request) -> Response:
         form = await read_json(request, Code)
         token = pairings.pair(form.code, request.scope["client"][0])
@@ -85,7 +85,7 @@ def routes(board: Board, pairings: Pairings, feed: Feed) -> list[Route]:
         return json_response({"paired": len(pairings), **more})
 
     return [
-        Route("/api/pair", pair, methods=["POST"]),
-        Route("/api/unpair", unpair, methods=["POST"]),
-        Route("/api/invite", invite, methods=["POST"]),
+        LazyRoute("/api/pair", pair, methods=["POST"]),
+        LazyRoute("/api/unpair", unpair, methods=["POST"]),
+        LazyRoute("/api/invite", invite, methods=["POST"]),
     ]

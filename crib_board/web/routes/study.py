@@ -5,15 +5,14 @@ from pathlib import Path
 
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Route
 
-from crib_board.web.http.deferred import deferred
+from crib_board.web.http.deferred import LazyRoute, deferred
 from crib_board.web.http.guard import json_response, refusals
 from crib_board.web.http.pages import page
 from crib_board.web.live.feed import Feed
 
 
-def routes(feed: Feed, folder: Path) -> list[Route]:
+def routes(feed: Feed, folder: Path) -> list[LazyRoute]:
     def drill(name: str) -> Callable[[Request], Awaitable[Response]]:
         async def endpoint(request: Request) -> Response:
             from crib_board.web.routes import drill  # not at start-up
@@ -25,13 +24,13 @@ def routes(feed: Feed, folder: Path) -> list[Route]:
 
     count, discard = deferred("count", feed), deferred("discard", feed)
     return [
-        Route("/count", page("study/count.html")),
-        Route("/api/count", count("count")),
-        Route("/discard", page("study/discard.html")),
-        Route("/api/discard", discard("discard")),
-        Route("/api/discard/table", discard("usual")),
-        Route("/drill", page("study/drill.html")),
-        Route("/api/drill/players", drill("players")),
-        Route("/api/drill/deal", drill("next_hand"), methods=["POST"]),
-        Route("/api/drill/answer", drill("answer"), methods=["POST"]),
+        LazyRoute("/count", page("study/count.html")),
+        LazyRoute("/api/count", count("count")),
+        LazyRoute("/discard", page("study/discard.html")),
+        LazyRoute("/api/discard", discard("discard")),
+        LazyRoute("/api/discard/table", discard("usual")),
+        LazyRoute("/drill", page("study/drill.html")),
+        LazyRoute("/api/drill/players", drill("players")),
+        LazyRoute("/api/drill/deal", drill("next_hand"), methods=["POST"]),
+        LazyRoute("/api/drill/answer", drill("answer"), methods=["POST"]),
     ]

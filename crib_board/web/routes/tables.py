@@ -9,8 +9,8 @@ import msgspec
 from msgspec import Meta, Struct
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Route
 
+from crib_board.web.http.deferred import LazyRoute
 from crib_board.web.http.guard import json_response
 from crib_board.web.http.pages import page
 
@@ -104,8 +104,8 @@ def _in_order(board: str) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(8), board.casefold())
 
 
-def routes(tables: PubTables) -> list[Route]:
+def routes(tables: PubTables) -> list[LazyRoute]:
     async def room(request: Request) -> Response:
         return json_response(tables.room())
 
-    return [Route("/tables", page("league/tables.html")), Route("/api/tables", room)]
+    return [LazyRoute("/tables", page("league/tables.html")), LazyRoute("/api/tables", room)]

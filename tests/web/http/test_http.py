@@ -139,7 +139,9 @@ def test_its_own_pages_can_press_even_through_a_tunnel(board, host):
     ("path", "status"),
     [
         ("/api/keys", 405),
+        ("/api/history/games/some-id/delete", 405),
         ("/nowhere", 404),
+        ("/api/statement", 404),
         ("/static/..%2fserver.py", 404),
         ("/static/%00.js", 404),
         ("/static/..", 404),

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Route
 
 from crib_board.history.service import History
+from crib_board.web.http.deferred import LazyRoute
 from crib_board.web.http.guard import (
     is_owner,
     json_response,
@@ -31,7 +31,7 @@ class RestoreRequest(Struct):
     settings: bool
 
 
-def routes(history: History, backups: Callable[[], "Backups"]) -> list[Route]:
+def routes(history: History, backups: Callable[[], "Backups"]) -> list[LazyRoute]:
     @cache
     def files() -> "Files":
         from crib_board.web.routes.history.files import Files  # not at start-up
@@ -56,8 +56,8 @@ def routes(history: History, backups: Callable[[], "Backups"]) -> list[Route]:
         return json_response({})
 
     return [
-        Route("/backups", page("history/backups.html")),
-        Route("/api/backups", status),
-        Route("/api/backups/download", download, methods=["POST"]),
-        Route("/api/backups/restore", restore, methods=["POST"]),
+        LazyRoute("/backups", page("history/backups.html")),
+        LazyRoute("/api/backups", status),
+        LazyRoute("/api/backups/download", download, methods=["POST"]),
+        LazyRoute("/api/backups/restore", restore, methods=["POST"]),
     ]

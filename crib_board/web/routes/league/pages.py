@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Route
 
+from crib_board.web.http.deferred import LazyRoute
 from crib_board.web.http.pages import page
 
 if TYPE_CHECKING:
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from crib_board.web.routes.league.endpoints import Endpoint
 
 
-def routes(league: Callable[[], "League"]) -> list[Route]:
-    def api(method: str, path: str, function: str) -> Route:
+def routes(league: Callable[[], "League"]) -> list[LazyRoute]:
+    def api(method: str, path: str, function: str) -> LazyRoute:
         """`function` is an endpoint in this folder, as "module.name"."""
         module, name = function.split(".")
 
@@ -29,14 +29,14 @@ def routes(league: Callable[[], "League"]) -> list[Route]:
             answer, service = await asyncio.to_thread(load)
             return await answer(request, service)
 
-        return Route(posixpath.join("/api/league", path), endpoint, methods=[method], name=function)
+        return LazyRoute(posixpath.join("/api/league", path), endpoint, methods=[method])
 
     return [
         api("POST", "undo", "endpoints.undo"),
         # The season
-        Route("/season", page("league/season.html")),
-        Route("/season/setup", page("league/season-setup.html")),
-        Route("/season/tv", page("league/season-tv.html")),
+        LazyRoute("/season", page("league/season.html")),
+        LazyRoute("/season/setup", page("league/season-setup.html")),
+        LazyRoute("/season/tv", page("league/season-tv.html")),
         api("GET", "season", "season.show_season"),
         api("GET", "television", "television.show_television"),
         api("GET", "setup", "teams.show_setup"),
@@ -58,14 +58,14 @@ def routes(league: Callable[[], "League"]) -> list[Route]:
         api("POST", "cup-tie", "cups.enter"),
         api("POST", "cup-entrant", "cups.enter_late"),
         # Result cards
-        Route("/season/card", page("league/season-card.html")),
+        LazyRoute("/season/card", page("league/season-card.html")),
         api("GET", "cards", "card.show_cards"),
         api("POST", "card", "card.enter"),
         api("GET", "boards", "boards.show_boards"),
         api("POST", "boards", "boards.enter"),
         # Club nights
-        Route("/club", page("league/club.html")),
-        Route("/club/season", page("league/club-season.html")),
+        LazyRoute("/club", page("league/club.html")),
+        LazyRoute("/club/season", page("league/club-season.html")),
         api("GET", "club-season", "night.show_season"),
         api("GET", "club-season.csv", "night.download_season"),
         api("GET", "night", "night.show_night"),
@@ -75,7 +75,7 @@ def routes(league: Callable[[], "League"]) -> list[Route]:
         api("POST", "night-setup", "night.save_settings"),
         api("POST", "night-delete", "night.delete"),
         # Files in and out
-        Route("/season/import", page("league/season-import.html")),
+        LazyRoute("/season/import", page("league/season-import.html")),
         api("GET", "/season/send", "send.show_week"),
         api("GET", "imports", "files.show_imports"),
         api("POST", "{kind}.{ending}", "files.read_file"),

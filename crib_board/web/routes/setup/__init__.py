@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Route
 
+from crib_board.web.http.deferred import LazyRoute
 from crib_board.web.http.guard import require_owner
 from crib_board.web.http.pages import page
 from crib_board.web.http.pairing import Pairings
@@ -28,8 +28,8 @@ class SetupContext(NamedTuple):
     updating: asyncio.Lock  # there is one file for uploads
 
 
-def routes(context: SetupContext) -> list[Route]:
-    def api(method: str, path: str, function: str, anyone: bool = False) -> Route:
+def routes(context: SetupContext) -> list[LazyRoute]:
+    def api(method: str, path: str, function: str, anyone: bool = False) -> LazyRoute:
         """`function` is an endpoint in this folder, as "module.name"."""
         module, name = function.split(".")
 
@@ -40,10 +40,10 @@ def routes(context: SetupContext) -> list[Route]:
             response: Response = await getattr(loaded, name)(request, context)
             return response
 
-        return Route(f"/api/{path}", endpoint, methods=[method], name=function)
+        return LazyRoute(f"/api/{path}", endpoint, methods=[method])
 
     everywhere = [
-        Route("/setup", page("setup/setup.html")),
+        LazyRoute("/setup", page("setup/setup.html")),
         api("GET", "owner", "owner.show", anyone=True),
         api("POST", "owner/code", "owner.tell_code"),
         api("POST", "owner/forget-others", "owner.forget_others"),
@@ -57,7 +57,7 @@ def routes(context: SetupContext) -> list[Route]:
         api("POST", "update/stick", "update.from_stick"),
     ]
     installed = [
-        Route("/welcome", page("setup/welcome.html")),
+        LazyRoute("/welcome", page("setup/welcome.html")),
         api("POST", "stay", "arrival.stay", anyone=True),
         api("POST", "ticket", "arrival.issue_ticket", anyone=True),
         api("POST", "ticket/use", "arrival.use_ticket", anyone=True),
