@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -16,6 +17,7 @@ from crib_board.coach.chances.sums import HOLES
 from crib_board.engine.rules import Rules
 
 Spread = list[float]
+N = TypeVar("N", int, Any)  # a number, or the table generator's array of them
 
 
 class Variant(Struct, frozen=True):

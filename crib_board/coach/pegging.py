@@ -8,10 +8,9 @@ differences between the cards of one turn mean anything. They are points, net of
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, combinations
-from typing import Any, TypeVar
 
 from crib_board.coach.hands import Ranks, likely_ranks, unseen_ranks
-from crib_board.coach.lookup import Variant, floats, tables_of
+from crib_board.coach.lookup import N, Variant, floats, tables_of
 from crib_board.engine.cards import RANKS, count_of, value_of
 from crib_board.engine.play import Play
 from crib_board.engine.scoring.scorer import score_pile
@@ -23,9 +22,8 @@ _REPLY, _ANY_REPLY, _STUCK, _COUNT, _PLACE, _HELD, _HELD_AT, _PAIR, WEIGHTS = (
     *accumulate(_SIZES),
 )
 
-# Where each weight is. These take the generator's arrays as well as numbers.
+# Where each weight is.
 # `left` counts the cards held after this one. An `answer` is 0 for no card, or 1 + its points.
-N = TypeVar("N", int, Any)
 
 
 def situation(left: N, next_holds: N, partner_next: N) -> N:

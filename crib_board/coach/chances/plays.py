@@ -10,8 +10,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from crib_board.coach.chances.sums import CERTAIN
-from crib_board.coach.lookup import Variant, tables_of
-from crib_board.coach.pegging import N
+from crib_board.coach.lookup import N, Variant, tables_of
 from crib_board.engine.position import PlaySoFar
 
 TURNS = 5
