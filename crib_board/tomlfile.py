@@ -2,12 +2,11 @@
 
 import re
 import tomllib
-from functools import cache
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import FieldInfo, fields
+from msgspec.structs import fields
 
 from crib_board.engine.rules import either
 
@@ -43,9 +42,15 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 
 def convert(table: dict[str, Any], shape: type[S]) -> S:
-    """Refuses unknown keys. A field's `Meta(description=...)` says what was expected of it."""
-    _check_table(table, shape, "", shape)
-    return msgspec.convert(table, shape)
+    """`shape` and the Structs in it must have `forbid_unknown_fields`.
+
+    A field's `Meta(description=...)` says what was expected of it.
+    """
+    try:
+        return msgspec.convert(table, shape)
+    except msgspec.ValidationError:
+        _check_table(table, shape, "", shape)  # says the same in a user's words
+        raise
 
 
 def spelt(value: object) -> str:
@@ -59,7 +64,7 @@ def spelt(value: object) -> str:
 
 
 def _check_table(table: dict[str, Any], shape: type[Struct], place: str, top: type[Struct]) -> None:
-    known = _fields_of(shape)
+    known = {field.encode_name: field for field in fields(shape)}
     for key, value in table.items():
         if key not in known:
             raise ValueError(_unknown(key, value, place, tuple(known), top))
@@ -67,11 +72,6 @@ def _check_table(table: dict[str, Any], shape: type[Struct], place: str, top: ty
     for key, field in known.items():
         if field.required and key not in table:
             raise ValueError(f"{place}{key} is missing")
-
-
-@cache  # each look reads the annotations again, on the way to the first screen
-def _fields_of(shape: type[Struct]) -> dict[str, FieldInfo]:
-    return {field.encode_name: field for field in fields(shape)}
 
 
 def _check(value: object, kind: Any, name: str, top: type[Struct]) -> None:

@@ -45,7 +45,7 @@ _Switch = Annotated[bool, Meta(description="true or false, without quotes")]
 _Login = Annotated[str, Meta(max_length=200, description="up to 200 characters, in quotes")]
 
 
-class PinsConfig(Struct, frozen=True):
+class PinsConfig(Struct, frozen=True, forbid_unknown_fields=True):
     factory: Literal["lgpio", "rpigpio", "mock"] = "lgpio"
     rows: _Lines = pins.ROWS
     columns: _Lines = pins.COLUMNS
@@ -55,7 +55,7 @@ class PinsConfig(Struct, frozen=True):
     oled_reset: _PinOrNone = pins.OLED_RESET
 
 
-class KeypadConfig(Struct, frozen=True):
+class KeypadConfig(Struct, frozen=True, forbid_unknown_fields=True):
     driver: Literal["matrix", "usb", "both", "none"] = "matrix"
     keymap: Annotated[
         str | tuple[str, ...],
@@ -64,7 +64,7 @@ class KeypadConfig(Struct, frozen=True):
     held: Annotated[dict[str, str], Meta(description='key names, as in { OK = "MENU" }')] = {}
 
 
-class UsbConfig(Struct, frozen=True):
+class UsbConfig(Struct, frozen=True, forbid_unknown_fields=True):
     device: Annotated[
         str,
         Meta(
@@ -79,7 +79,7 @@ class UsbConfig(Struct, frozen=True):
     held: Annotated[dict[str, str], Meta(description='keys, as in { KEY_ENTER = "MENU" }')] = {}
 
 
-class OledConfig(Struct, frozen=True):
+class OledConfig(Struct, frozen=True, forbid_unknown_fields=True):
     controller: Literal["ssd1309", "ssd1306", "sh1106", "none"] = "ssd1309"
     bus: Annotated[int, Meta(ge=0, le=255, description="the N of /dev/i2c-N")] = pins.I2C_BUS
     address: Annotated[
@@ -88,27 +88,27 @@ class OledConfig(Struct, frozen=True):
     rotation: Literal[0, 180] = 0
 
 
-class TracksConfig(Struct, frozen=True):
+class TracksConfig(Struct, frozen=True, forbid_unknown_fields=True):
     driver: Literal["pico", "wled", "none"] = "pico"
     port: Annotated[_Path, Meta(description='"auto" or a device such as "/dev/ttyACM0"')] = "auto"
     layout: Annotated[_Path, Meta(description="a layout's name or file")] = "strip"
 
 
-class WebConfig(Struct, frozen=True):
+class WebConfig(Struct, frozen=True, forbid_unknown_fields=True):
     port: Annotated[int, Meta(ge=0, le=65535, description="a port from 0 to 65535")] = DEFAULT_PORT
     phones: _Switch = False
 
 
-class VoiceConfig(Struct, frozen=True):
+class VoiceConfig(Struct, frozen=True, forbid_unknown_fields=True):
     caller: Caller = "off"
 
 
-class IdleConfig(Struct, frozen=True):
+class IdleConfig(Struct, frozen=True, forbid_unknown_fields=True):
     dim_minutes: _Minutes = 5
     sleep_minutes: _Minutes = 30
 
 
-class MqttConfig(Struct, frozen=True):
+class MqttConfig(Struct, frozen=True, forbid_unknown_fields=True):
     host: Annotated[
         str, Meta(pattern=r"^[^\s/\x00]{0,253}\Z", description='a name or address, or "" for none')
     ] = ""
@@ -125,7 +125,7 @@ class MqttConfig(Struct, frozen=True):
     collect: _Switch = False
 
 
-class GameConfig(Struct, frozen=True):
+class GameConfig(Struct, frozen=True, forbid_unknown_fields=True):
     players: Literal[2, 3, 4, 6] | None = None
     mode: Mode | None = None  # a new board then asks
     rules: Annotated[str, Meta(description='a preset such as "standard"')] = "standard"
@@ -139,11 +139,11 @@ class GameConfig(Struct, frozen=True):
         return make_setup(self.players, mode, self.rules, self.set, self.names or None)
 
 
-class FirstVisitConfig(Struct, frozen=True):
+class FirstVisitConfig(Struct, frozen=True, forbid_unknown_fields=True):
     pending: _Switch = False
 
 
-class Config(Struct, frozen=True):
+class Config(Struct, frozen=True, forbid_unknown_fields=True):
     pins: PinsConfig = PinsConfig()
     keypad: KeypadConfig = KeypadConfig()
     usb: UsbConfig = UsbConfig()

@@ -51,12 +51,12 @@ class Layout(Struct, frozen=True):
         }
 
 
-class _Zigzag(Struct):
+class _Zigzag(Struct, forbid_unknown_fields=True):
     every: _Count
     step: _Cells
 
 
-class _Leds(Struct):
+class _Leds(Struct, forbid_unknown_fields=True):
     channel: _OneOfThree
     count: _Count
     at: _Cells
@@ -72,7 +72,7 @@ class _Leds(Struct):
         return _moved(_moved(self.at, self.zigzag.step, line), self.step, along)
 
 
-class _Holes(Struct):
+class _Holes(Struct, forbid_unknown_fields=True):
     track: _OneOfThree
     first: int
     last: int
@@ -80,7 +80,7 @@ class _Holes(Struct):
     step: _Cells = (1, 0)
 
 
-class _LayoutFile(Struct):
+class _LayoutFile(Struct, forbid_unknown_fields=True):
     format: int
     grid: Annotated[tuple[_Spacing, _Spacing], Meta(description="two sizes from 1 to 1000 mm")]
     leds: list[_Leds]

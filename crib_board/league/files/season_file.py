@@ -52,7 +52,7 @@ WalkoverScore = Annotated[tuple[Won, Won], Meta(description="two numbers, such a
 Day = Annotated[date, Meta(description="a date, such as 2026-10-13")]
 
 
-class GivenPoints(Struct):
+class GivenPoints(Struct, forbid_unknown_fields=True):
     win: Worth = 0
     draw: Worth = 0
     table: Worth = 0
@@ -60,7 +60,7 @@ class GivenPoints(Struct):
     loss: Worth = 0
 
 
-class GivenRubbers(Struct):
+class GivenRubbers(Struct, forbid_unknown_fields=True):
     count: Annotated[int, _from(1, MOST_TABLES)]
     players: Annotated[int, _from(1, 4)]
     legs: Annotated[int, _from(1, 15)]
@@ -69,23 +69,23 @@ class GivenRubbers(Struct):
     as_one: Flag = False
 
 
-class GivenWalkover(Struct):
+class GivenWalkover(Struct, forbid_unknown_fields=True):
     legs: WalkoverScore | None = None
     tables: WalkoverScore | None = None
 
 
-class GivenDivision(Struct):
+class GivenDivision(Struct, forbid_unknown_fields=True):
     name: Name
     teams: Names = []
 
 
-class GivenVenue(Struct):
+class GivenVenue(Struct, forbid_unknown_fields=True):
     name: Name
     teams: Names = []
     capacity: Annotated[int, _from(1, MOST_TEAMS)] = 1  # matches on one night
 
 
-class GivenSeason(Struct, kw_only=True):
+class GivenSeason(Struct, kw_only=True, forbid_unknown_fields=True):
     name: Name
     teams: Names = []  # may be left to the divisions
     divisions: list[GivenDivision] | None = None  # None keeps those that the season has
